@@ -1,0 +1,6 @@
+"""Build content/ into output/. `python build.py --help` lists the other commands."""
+
+if __name__ == "__main__":
+    from lessonkit.cli import main
+
+    raise SystemExit(main())

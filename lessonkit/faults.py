@@ -1,0 +1,57 @@
+"""What an author is told when the content is wrong."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Place(NamedTuple):
+    file: Path
+    line: int | None = None
+
+    def __str__(self) -> str:
+        here = Path.cwd()
+        name = self.file.relative_to(here) if self.file.is_relative_to(here) else self.file
+        return f"{name.as_posix()}:{self.line}" if self.line else name.as_posix()
+
+
+class Fault(NamedTuple):
+    place: Place
+    message: str  # "what is wrong; how to mend it"
+
+    def __str__(self) -> str:
+        return f"{self.place}: {' '.join(self.message.splitlines())}"
+
+
+class ContentError(Exception):
+    """Stops the work, carrying every fault found so far in reading order."""
+
+    def __init__(self, *faults: Fault) -> None:
+        super().__init__(*faults)
+        self.faults = sorted(
+            dict.fromkeys(faults), key=lambda fault: (fault.place.file, fault.place.line or 0)
+        )
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.faults))
+
+
+class OptionError(Exception):
+    """Raised by a figure that cannot use an option. It is reported at that option's line."""
+
+    def __init__(self, option: str, message: str) -> None:
+        super().__init__(message)
+        self.option = option
+
+
+def suggest(name: str, known: Iterable[str], otherwise: str = "") -> str:
+    """The "how to mend it" for a name that does not exist."""
+    import difflib  # only a failing build pays for it
+
+    spelling = {choice.casefold(): choice for choice in known}
+    if close := difflib.get_close_matches(name.casefold(), spelling, n=1, cutoff=0.5):
+        return f"did you mean '{spelling[close[0]]}'?"
+    if otherwise or not spelling:
+        return otherwise or "there are none to choose from"
+    choices = list(spelling.values())
+    return "choose from " + ", ".join(choices[:20]) + (", …" if len(choices) > 20 else "")

@@ -1,0 +1,12 @@
+"""The sizes past which input is refused."""
+
+MB = 1_000_000
+
+MARKDOWN_BYTES = 5 * MB
+IMAGE_PIXELS = 150_000_000
+IMAGE_SIZE = 1024
+TABLE_BYTES = 200 * MB
+TABLE_ROWS = 1_000_000
+TABLE_COLUMNS = 1_000
+FRAMES = 2_000
+SITE_BYTES = 1_000 * MB  # the most that GitHub Pages publishes

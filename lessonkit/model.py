@@ -1,0 +1,177 @@
+"""The values that pass one way through the build: parse, compute, render, publish."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, TypedDict
+
+from lessonkit.faults import Fault, Place
+
+# An option as typed. The figure's type hints say later whether "no" is a name or a flag.
+Typed = str | tuple["Typed", ...]
+
+
+@dataclass(frozen=True)
+class Settings:
+    title: str = ""
+    description: str = ""
+    language: str = "en"
+    url: str = ""
+    macros: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class FigureSpec:
+    id: str
+    kind: str
+    options: Mapping[str, Typed]
+    place: Place
+    option_lines: Mapping[str, int] = field(default_factory=dict)
+
+    def place_of(self, option: str | None) -> Place:
+        return Place(self.place.file, self.option_lines.get(option or "", self.place.line))
+
+
+# A chapter's HTML holds numbered tokens for these slots, which `render` fills in.
+
+
+class Formula(NamedTuple):
+    html: str
+    mathml: str
+    tex: str
+
+
+class EquationRef(NamedTuple):
+    label: str
+    brackets: bool
+    place: Place
+
+
+class ValueRef(NamedTuple):
+    figure: str
+    path: tuple[str, ...]
+    format: str
+    place: Place
+
+
+class Link(NamedTuple):
+    target: str
+    place: Place
+    tag: str  # the element that holds it: "a" leads away, any other loads into the page
+
+
+class FigureBlock(NamedTuple):
+    spec: FigureSpec
+    caption: str
+
+
+Slot = Formula | EquationRef | ValueRef | Link | FigureBlock
+
+
+class Heading(NamedTuple):
+    level: int
+    anchor: str
+    html: str
+
+
+class Equation(NamedTuple):
+    anchor: str
+    number: str
+
+
+@dataclass(frozen=True)
+class Chapter:
+    file: Path
+    page: str  # its path in the site, such as "week1/pca.html"
+    html: str = ""
+    slots: tuple[Slot, ...] = ()
+    title: str = ""
+    description: str = ""
+    headings: tuple[Heading, ...] = ()
+    anchors: frozenset[str] = frozenset()
+    equations: Mapping[str, Equation] = field(default_factory=dict)
+    draft: bool = False
+    faults: tuple[Fault, ...] = ()
+
+
+@dataclass(frozen=True)
+class Lesson:
+    settings: Settings
+    chapters: tuple[Chapter, ...]
+    drafts: tuple[Chapter, ...]
+    figures: tuple[FigureSpec, ...]
+    faults: tuple[Fault, ...]
+
+
+class Asset(NamedTuple):
+    """Bytes that stay on disk, as a slice of a file, until they are needed."""
+
+    file: Path
+    offset: int
+    size: int
+
+    def read(self) -> bytes:
+        with self.file.open("rb") as stream:
+            stream.seek(self.offset)
+            return stream.read(self.size)
+
+
+def asset_name(data: bytes, suffix: str) -> str:
+    """Assets are named by their content, so a new page never meets an old frame."""
+    return f"assets/{hashlib.sha256(data).hexdigest()[:12]}{suffix}"
+
+
+# A computed figure is plain JSON, so that reading it from the cache needs no numpy.
+
+
+class PanelData(TypedDict):
+    name: str
+    label: str
+    width: int
+    height: int
+    chart: bool
+    backdrop: str | None  # a chart's axes, under the marks of every frame
+    key: tuple[str, str] | None  # the two ends of a signed picture's colour scale
+
+
+class FrameData(TypedDict):
+    position: float | str
+    values: dict[str, Any]
+    images: dict[str, str]
+    readouts: dict[str, str]
+    alt: str
+
+
+class FigureData(TypedDict):
+    slider: str
+    start: int
+    values: dict[str, Any]
+    note: str
+    table: list[list[str]]
+    panels: list[PanelData]
+    frames: list[FrameData]  # empty when a fault elsewhere made drawing pointless
+
+
+class Computed(NamedTuple):
+    data: FigureData
+    assets: Mapping[str, Asset]
+
+
+@dataclass(frozen=True)
+class Site:
+    files: Mapping[str, bytes | Asset]
+    pages: int
+    warnings: tuple[Fault, ...]
+
+    @property
+    def size(self) -> int:
+        return sum(map(size_of, self.files.values()))
+
+
+def size_of(content: bytes | Asset) -> int:
+    return content.size if isinstance(content, Asset) else len(content)
+
+
+def bytes_of(content: bytes | Asset) -> bytes:
+    return content.read() if isinstance(content, Asset) else content

@@ -1,0 +1,31 @@
+"""One colour per concept, shared by the stylesheet, the formulas and the charts.
+
+The four concept colours are darkened or lightened from Okabe and Ito's colour-blind-safe set
+until each reaches a 4.5:1 contrast with its paper.
+"""
+
+KEPT = "#0b64b8"
+DROPPED = "#b94a00"
+FIRST = "#a3307f"
+SECOND = "#007a5a"
+INK = "#1f2328"
+MUTED = "#626a73"
+RULE = "#e2dfd8"
+PAPER = "#fffefb"
+
+# name: (light theme, dark theme)
+THEME = {
+    "kept": (KEPT, "#6cb6ff"),
+    "dropped": (DROPPED, "#ffa657"),
+    "first": (FIRST, "#f08fd0"),
+    "second": (SECOND, "#4cd0a4"),
+    "ink": (INK, "#e6e4df"),
+    "muted": (MUTED, "#a0a7b0"),
+    "rule": (RULE, "#343a42"),
+    "paper": (PAPER, "#15181c"),
+}
+CONCEPTS = ("kept", "dropped", "first", "second")
+
+# The two ends of a signed picture, such as a residual. Zero is transparent.
+NEGATIVE = "#1f8fb0"
+POSITIVE = "#e0561b"

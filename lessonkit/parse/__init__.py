@@ -1,0 +1,79 @@
+"""Stage 1: read the content folder into a Lesson. Every item keeps its file and line."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+
+from lessonkit.faults import ContentError, Fault, Place
+from lessonkit.files import require_inside
+from lessonkit.model import Chapter, FigureBlock, FigureSpec, Lesson, Settings
+from lessonkit.parse.chapter import read_chapter
+from lessonkit.parse.settings import read_settings
+from lessonkit.project import Project
+
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+
+
+def read_lesson(project: Project) -> Lesson:
+    settings, faults = read_settings(project.content)
+    pages: dict[str, Chapter] = {}
+    drafts = []
+    for file in markdown_files(project.content, project):
+        chapter = read_page(file, project.content, settings)
+        if chapter.draft:
+            drafts.append(chapter)
+            continue
+        faults += chapter.faults
+        # Pages must stay apart on a disk that ignores case, too.
+        if chapter.page == "404.html" or chapter.page.casefold() in pages:
+            faults.append(Fault(Place(file), f"the name {chapter.page} is taken; rename this file"))
+        pages.setdefault(chapter.page.casefold(), chapter)
+    if not pages:
+        faults.append(Fault(Place(project.content), "there is no page to build; add index.md"))
+    figures = unique_figures(list(pages.values()), faults)
+    return Lesson(settings, tuple(pages.values()), tuple(drafts), figures, tuple(faults))
+
+
+def markdown_files(folder: Path, project: Project) -> Iterator[Path]:
+    """In reading order: a folder's index first, then 2 before 10."""
+    for path in sorted(folder.iterdir(), key=reading_order):
+        if path.name.startswith(".") or project.is_generated(path):
+            continue
+        if path.is_dir():
+            # Skip a link back to a folder above, and a virtual environment with its licences.
+            if not folder.resolve().is_relative_to(path.resolve()) and not is_venv(path):
+                yield from markdown_files(path, project)
+        elif path.suffix.lower() in MARKDOWN_SUFFIXES:
+            yield path
+
+
+def is_venv(folder: Path) -> bool:
+    return os.path.lexists(folder / "pyvenv.cfg")
+
+
+def reading_order(path: Path) -> tuple[bool, list[int | str], str]:
+    stem = (path.name if path.is_dir() else path.stem).casefold()
+    runs = re.split(r"([0-9]+)", stem)
+    return stem != "index", [int(r) if i % 2 else r for i, r in enumerate(runs)], path.name
+
+
+def read_page(file: Path, content: Path, settings: Settings) -> Chapter:
+    page = unicodedata.normalize("NFC", file.relative_to(content).with_suffix(".html").as_posix())
+    try:
+        require_inside(file, content, Place(file), file.name)
+        return read_chapter(file, page, settings)
+    except ContentError as error:
+        return Chapter(file, page, faults=tuple(error.faults))
+
+
+def unique_figures(chapters: list[Chapter], faults: list[Fault]) -> tuple[FigureSpec, ...]:
+    figures: dict[str, FigureSpec] = {}
+    for chapter in chapters:
+        for spec in (slot.spec for slot in chapter.slots if isinstance(slot, FigureBlock)):
+            first = figures.setdefault(spec.id.casefold(), spec)
+            if first is not spec:
+                message = f"the id '{spec.id}' is already used at {first.place}; choose another"
+                faults.append(Fault(spec.place_of("id"), message))
+    return tuple(figures.values())

@@ -1,0 +1,74 @@
+"""Read site.toml."""
+
+import re
+import tomllib
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from lessonkit.faults import ContentError, Fault, Place, suggest
+from lessonkit.files import read_text, require_inside
+from lessonkit.model import Settings
+from lessonkit.parse.tex import macro_problem
+
+NAMES = [field.name for field in fields(Settings)]
+QUOTING = "write TeX between single quotes, which keep backslashes"
+SHAPES = {
+    "language": (r"[A-Za-z]{2,3}(-[A-Za-z0-9]+)*", "a language tag such as 'en' or 'pt-BR'"),
+    "url": (r"(https?://\S+)?", "an address such as 'https://name.github.io/course/'"),
+}
+
+
+def read_settings(content: Path) -> tuple[Settings, list[Fault]]:
+    file = content / "site.toml"
+    if not file.exists():
+        return Settings(), []
+    try:
+        require_inside(file, content, Place(file), file.name)
+        text = read_text(file)
+        table = tomllib.loads(text)
+    except ContentError as error:
+        return Settings(), error.faults
+    except tomllib.TOMLDecodeError as error:
+        at = re.search(r"at line (\d+)", str(error))
+        advice = QUOTING if "\\" in str(error) else 'write each setting as name = "value"'
+        place = Place(file, int(at[1]) if at else text.rstrip().count("\n") + 1)
+        return Settings(), [Fault(place, f"this is not valid TOML: {error}; {advice}")]
+
+    faults: list[Fault] = []
+
+    def accept(key: str, problem: str | None) -> bool:
+        if problem:
+            found = re.search(rf"(?m)^[ \t\[\"'\\]*{re.escape(key)}\b", text)
+            line = text.count("\n", 0, found.start()) + 1 if found else 1
+            faults.append(Fault(Place(file, line), problem))
+        return not problem
+
+    settings = {key: v for key, v in table.items() if accept(key, setting_problem(key, v))}
+    macros = {key.lstrip("\\"): tex for key, tex in settings.pop("macros", {}).items()}
+    macros = {key: tex for key, tex in macros.items() if accept(key, quoting_problem(key, tex))}
+    usable = tuple(item for item in macros.items() if accept(item[0], macro_problem(item, macros)))
+    if settings.get("url"):
+        settings["url"] = settings["url"].rstrip("/") + "/"
+    return Settings(**settings, macros=usable), faults
+
+
+def setting_problem(key: str, value: Any) -> str | None:
+    if key not in NAMES:
+        return f"unknown setting '{key}'; {suggest(key, NAMES)}"
+    if key == "macros":
+        return None if isinstance(value, dict) else "macros must be a table; put [macros] above them"
+    if not isinstance(value, str):
+        return f"{key} must be text; put it in quotes"
+    if key in SHAPES and not re.fullmatch(SHAPES[key][0], value):
+        return f"'{value}' is not a {key}; give {SHAPES[key][1]}"
+    return None
+
+
+def quoting_problem(name: str, tex: Any) -> str | None:
+    # Between double quotes, TOML turns the start of \beta or \theta into a control character.
+    if not isinstance(tex, str) or re.search(r"[\x00-\x1f][A-Za-z]", tex):
+        return f"the macro '{name}' is not TeX; {QUOTING}"
+    if name in NAMES:
+        return f"'{name}' is a setting, not a macro; move it above [macros]"
+    return None

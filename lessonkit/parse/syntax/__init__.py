@@ -1,0 +1,44 @@
+"""GitHub's Markdown, with maths and figures, as extensions to Python-Markdown."""
+
+from markdown import Markdown
+
+from lessonkit.parse.syntax import (
+    code,
+    containers,
+    footnotes,
+    headings,
+    inline,
+    links,
+    lists,
+    paragraphs,
+    quotes,
+    raw_html,
+    tables,
+)
+from lessonkit.parse.syntax.lines import LineParser
+from lessonkit.parse.syntax.page import Page
+
+EXTENSIONS = (
+    code,
+    containers,
+    footnotes,
+    headings,
+    inline,
+    links,
+    lists,
+    paragraphs,
+    quotes,
+    raw_html,
+    tables,
+)
+
+
+def make_markdown(page: Page) -> Markdown:
+    md = Markdown(output_format="html")
+    # Both of these would drop lines before they are numbered.
+    md.preprocessors.deregister("normalize_whitespace")
+    md.preprocessors.deregister("html_block")
+    md.parser = parser = LineParser(md, page)
+    for extension in EXTENSIONS:
+        extension.extend(parser)
+    return md

@@ -1,0 +1,80 @@
+"""The inside of a figure block: its options in YAML, then its caption."""
+
+import re
+from xml.etree.ElementTree import Element, SubElement
+
+from markdown.extensions.toc import render_inner_html
+from markdown.treeprocessors import Treeprocessor
+
+from lessonkit.faults import ContentError
+from lessonkit.model import FigureBlock, FigureSpec
+from lessonkit.parse.mapping import read_mapping
+from lessonkit.parse.syntax.lines import LineParser, Lines
+from lessonkit.parse.syntax.page import Page
+from lessonkit.tokens import token
+
+OPTION = re.compile(r" *[a-z_][a-z0-9_-]*:( |$)")
+# An id names a file, an anchor and the first half of a {{ id.value }}.
+ID = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,99}")
+
+
+def read_figure(page: Page, parent: Element, kind: str, line: int, body: Lines) -> Element:
+    """Take the options off `body`, and return the element that is to hold the caption."""
+    element = SubElement(parent, "div", {"class": "figure"})
+    if spec := read_spec(page, kind, line, take_options(body)):
+        page.anchors.add(spec.id)
+        element.set("slot", str(len(page.slots)))
+        page.add(FigureBlock(spec, ""))
+    return element
+
+
+def take_options(body: Lines) -> str:
+    """The YAML under the opening line: all that is indented, or reads as `name: value`."""
+    taken: list[str] = []
+    while body and (body[0].blank or body[0].indent or OPTION.match(body[0].text)):
+        after_gap = bool(taken) and not taken[-1].strip()
+        if after_gap and not body[0].blank and not (body[0].indent and OPTION.match(body[0].text)):
+            break
+        taken.append(body.popleft().text)
+    return "\n".join(taken).rstrip()
+
+
+def read_spec(page: Page, kind: str, line: int, text: str) -> FigureSpec | None:
+    try:
+        entries = read_mapping(text, page.at(line + 1))
+    except ContentError as error:
+        page.faults += error.faults
+        return None
+    lines = {name: entry.line for name, entry in entries.items()}
+    options = {name: entry.value for name, entry in entries.items() if entry.value is not None}
+    for name in entries.keys() - options.keys():
+        page.fault(lines[name], f"'{name}' holds names of its own; give it a value or a list")
+    identifier = options.pop("id", None)
+    if not kind:
+        page.fault(line, "this figure has no kind; write it as '/// figure | KIND'")
+    elif identifier is None:
+        page.fault(line, "this figure has no id; add an indented 'id: NAME' on the next line")
+    elif not isinstance(identifier, str) or not ID.fullmatch(identifier):
+        message = f"'{identifier}' cannot be an id; use a letter, then letters, digits, - or _"
+        page.fault(lines["id"], message)
+    else:
+        return FigureSpec(identifier, kind, options, page.at(line), lines)
+    return None
+
+
+class Captions(Treeprocessor):
+    """Move each finished caption into its slot, so that a template can lay the figure out."""
+
+    def __init__(self, parser: LineParser) -> None:
+        super().__init__(parser.md)
+        self.slots = parser.page.slots
+
+    def run(self, root: Element) -> None:
+        for element in reversed(root.findall(".//div[@slot]")):
+            index = int(element.attrib.pop("slot"))
+            block = self.slots[index]
+            assert isinstance(block, FigureBlock)
+            element.tail = None
+            self.slots[index] = block._replace(caption=render_inner_html(element, self.md))
+            element[:] = []
+            element.text = token(index)

@@ -1,0 +1,56 @@
+"""Give a formula its slot, with its labels noted and its references left open."""
+
+import html
+import re
+
+from lessonkit.model import Equation, EquationRef, Formula
+from lessonkit.parse.syntax.page import Page
+from lessonkit.parse.tex import TexError
+
+REFERENCE = re.compile(r"\\(eqref|ref)\s*\{([^{}]*)\}")
+LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
+# Private-use characters carry a reference's slot through the converter.
+CARRIED = re.compile("\U000f0002(m[0-9]+)\U000f0003")
+CARRY = str.maketrans("\x02\x03", "\U000f0002\U000f0003")
+LONG = 22  # symbols; browsers never break a formula, so a longer one may need to scroll
+
+
+def add_formula(page: Page, tex: str, line: int, display: bool, punctuation: str = "") -> str:
+    """`punctuation` is what follows in the sentence, and must not wrap away from it."""
+    anchors: dict[str, str] = {}
+
+    def carry_reference(match: re.Match[str]) -> str:
+        place = page.at(line + tex.count("\n", 0, match.start()))
+        token = page.add(EquationRef(match[2].strip(), match[1] == "eqref", place))
+        return f"\\text{{{token.translate(CARRY)}}}"
+
+    def name_label(match: re.Match[str]) -> str:
+        label = match[1].strip()
+        if label in page.equations or label in anchors:
+            page.fault(line, f"the label '{label}' is already used; choose another")
+        anchors[label] = re.sub(r"[^A-Za-z0-9:.-]", lambda odd: f"-{ord(odd[0]):x}", label)
+        return f"\\label{{{anchors[label]}}}"
+
+    try:
+        source = LABEL.sub(name_label, REFERENCE.sub(carry_reference, tex))
+        mathml = CARRIED.sub("\x02\\1\x03", page.typesetter.convert(source, display))
+    except TexError as error:
+        page.fault(line + min(error.lines_down, tex.count("\n")), f"wrong TeX: {error}")
+        page.equations.update((label, Equation("", "")) for label in anchors)
+        return ""
+    for label, anchor in anchors.items():
+        numbered = re.search(rf'id="{re.escape(anchor)}"><mtext>\(?(.*?)\)?</mtext>', mathml)
+        if numbered:
+            page.equations[label] = Equation(anchor, html.unescape(numbered[1]))
+            page.anchors.add(anchor)
+
+    symbols = len(re.sub(r"<[^>]*>|&\w+;", "", mathml))
+    if re.fullmatch(r"<math[^>]*></math>", mathml):  # it only defined macros
+        return punctuation
+    if display:
+        markup = f'<span class="display" tabindex="0">{mathml}</span>{punctuation}'
+    elif symbols > LONG:
+        markup = f'<span class="long" tabindex="0">{mathml}{punctuation}</span>'
+    else:
+        markup = f'<span class="formula">{mathml}{punctuation}</span>' if punctuation else mathml
+    return page.add(Formula(markup, mathml + punctuation, tex))

@@ -1,0 +1,85 @@
+"""Headings, with the anchors that GitHub would give them."""
+
+import html
+import re
+from collections import Counter
+from copy import deepcopy
+from xml.etree.ElementTree import Element, SubElement
+
+from markdown.extensions.toc import remove_fnrefs, render_inner_html, strip_tags
+from markdown.treeprocessors import Treeprocessor
+
+from lessonkit.model import Formula, Heading
+from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines
+from lessonkit.parse.syntax.spans import shield
+from lessonkit.tokens import TOKEN
+
+HASHES = re.compile(r" {0,3}(#{1,6})(?: |$)")
+ENDING = re.compile(r"(?:(?:^| )#+)?(?: \{#(?P<anchor>[\w:.-]+)\})?$")
+LEVELS = {f"h{level}": level for level in range(1, 7)}
+
+
+class HashHeading(Block):
+    def starts(self, line: Line, following: Line | None) -> bool:
+        return bool(HASHES.match(line.text))
+
+    def read(self, parent: Element, lines: Lines) -> None:
+        line = lines.popleft()
+        hashes, _, text = line.text.strip().partition(" ")
+        ending = ENDING.search(text)
+        assert ending
+        element = SubElement(parent, f"h{len(hashes)}")
+        element.text = shield(text[: ending.start()].strip(), line.number, self.parser).strip()
+        if anchor := ending["anchor"]:
+            if anchor in self.page.anchors:
+                self.page.fault(line.number, f"the id '{anchor}' is already used; choose another")
+            self.page.anchors.add(anchor)
+            element.set("id", anchor)
+
+
+class Outline(Treeprocessor):
+    """Name each heading, and note what the contents and a link preview will show."""
+
+    def __init__(self, parser: LineParser) -> None:
+        super().__init__(parser.md)
+        self.page = parser.page
+        self.repeats: Counter[str] = Counter()
+
+    def run(self, root: Element) -> None:
+        self.page.anchors.update(filter(None, (element.get("id") for element in root.iter())))
+        for element in root.iter():
+            if element.tag in LEVELS:
+                inner = self.without_links(element)
+                anchor = element.get("id") or self.unique(self.slug(inner))
+                element.set("id", anchor)
+                self.page.headings.append(Heading(LEVELS[element.tag], anchor, inner))
+        paragraphs = map(self.without_links, root.iterfind("p"))
+        self.page.first_paragraph = next((p for p in paragraphs if strip_tags(p)), "")
+
+    def without_links(self, element: Element) -> str:
+        copy = remove_fnrefs(deepcopy(element))
+        copy.tail = None
+        for link in copy.iter("a"):
+            link.tag, link.attrib = "span", {}
+        return render_inner_html(copy, self.md)
+
+    def slug(self, inner: str) -> str:
+        def as_typed(token: re.Match[str]) -> str:
+            slot = self.page.slots[int(token[2])]
+            return slot.tex.strip() if isinstance(slot, Formula) else ""
+
+        text = TOKEN.sub(as_typed, html.unescape(strip_tags(inner)))
+        return re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") or "section"
+
+    def unique(self, slug: str) -> str:
+        anchor = slug
+        while anchor in self.page.anchors:
+            self.repeats[slug] += 1
+            anchor = f"{slug}-{self.repeats[slug]}"
+        self.page.anchors.add(anchor)
+        return anchor
+
+
+def extend(parser: LineParser) -> None:
+    parser.blocks.register(HashHeading(parser), "heading", 80)
+    parser.md.treeprocessors.register(Outline(parser), "outline", -10)

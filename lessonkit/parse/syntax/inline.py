@@ -1,0 +1,33 @@
+"""What GitHub adds inside a paragraph: ~~strike~~, bare addresses and more escapes."""
+
+import re
+import string
+from xml.etree.ElementTree import Element
+
+from markdown.inlinepatterns import InlineProcessor, SubstituteTagInlineProcessor
+from markdown.util import AtomicString
+
+from lessonkit.parse.syntax.lines import LineParser
+
+# Sentence punctuation after an address is not part of it, nor is an unmatched bracket.
+BARE_ADDRESS = (
+    r"(?<![\w/.@])(?:https?://|www\.)(?:[^\s<>()\x02]|\([^\s<>()\x02]*\))+(?<![?!.,:;*_~'\"\]])"
+)
+
+
+class BareAddress(InlineProcessor):
+    ANCESTOR_EXCLUDES = ("a",)
+
+    def handleMatch(self, m: re.Match[str], data: str) -> tuple[Element, int, int]:  # type: ignore[override]
+        link = Element("a", href=m[0] if m[0].startswith("http") else f"http://{m[0]}")
+        link.text = AtomicString(m[0])
+        return link, m.start(), m.end()
+
+
+def extend(parser: LineParser) -> None:
+    md = parser.md
+    md.ESCAPED_CHARS = list(string.punctuation)
+    md.inlinePatterns.register(SubstituteTagInlineProcessor(r"\\\n", "br"), "hard_break", 175)
+    md.inlinePatterns.register(BareAddress(BARE_ADDRESS, md), "bare_address", 85)
+    assert md.delimiters
+    md.delimiters.add("~", "del", double=True)

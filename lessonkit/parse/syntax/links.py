@@ -1,0 +1,66 @@
+"""Link definitions, and a slot for every address so that `render` can check and rewrite it."""
+
+import html
+import re
+from xml.etree.ElementTree import Element
+
+from markdown.treeprocessors import Treeprocessor
+from markdown.util import AMP_SUBSTITUTE
+
+from lessonkit.model import Link
+from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines
+from lessonkit.tokens import as_plain
+
+DEFINITION = re.compile(
+    r""" {0,3}\[(?P<name>[^\[\]^][^\[\]]*)\]: *(?P<target><[^<>]*>|\S+)"""
+    r"""(?: +(?P<title>".*"|'.*'|\(.*\)))? *$"""
+)
+ADDRESSES = {"a": "href", "img": "src"}
+
+
+class Definition(Block):
+    def starts(self, line: Line, following: Line | None) -> bool:
+        return bool(DEFINITION.match(line.text))
+
+    def interrupts(self, line: Line, following: Line | None) -> bool:
+        return False
+
+    def read(self, parent: Element, lines: Lines) -> None:
+        line = lines.popleft()
+        match = DEFINITION.match(line.text)
+        assert match
+        name, target = " ".join(match["name"].lower().split()), match["target"].strip("<>")
+        self.md.references.setdefault(name, (target, (match["title"] or "")[1:-1]))
+        self.page.link_lines[target].append(line.number)
+
+
+class Addresses(Treeprocessor):
+    def __init__(self, parser: LineParser) -> None:
+        super().__init__(parser.md)
+        self.page = parser.page
+
+    def run(self, root: Element) -> None:
+        for element in root.iter():
+            if not (attribute := ADDRESSES.get(element.tag)):
+                continue
+            if not element.get("class", "").startswith("footnote-"):
+                typed = element.get(attribute, "")
+                target = unescape_entities(typed.replace(AMP_SUBSTITUTE, "&"))
+                link = Link(target, self.page.at(self.line_of(typed)), element.tag)
+                element.set(attribute, self.page.add(link))
+            element.attrib = {name: as_plain(value) for name, value in element.items()}
+
+    def line_of(self, target: str) -> int:
+        if lines := self.page.link_lines.get(target):
+            return lines.popleft() if len(lines) > 1 else lines[0]
+        return self.page.source.count("\n", 0, max(0, self.page.source.find(target))) + 1
+
+
+def unescape_entities(address: str) -> str:
+    """Only whole entities: the "&copy" of "?a=1&copy=2" is part of the address."""
+    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), address)
+
+
+def extend(parser: LineParser) -> None:
+    parser.blocks.register(Definition(parser), "link_definition", 30)
+    parser.md.treeprocessors.register(Addresses(parser), "addresses", -5)

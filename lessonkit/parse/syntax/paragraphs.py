@@ -1,0 +1,74 @@
+"""Paragraphs, underlined headings and rules."""
+
+import re
+from itertools import islice
+from xml.etree.ElementTree import Element, SubElement
+
+from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines
+from lessonkit.parse.syntax.spans import awaited_closer, shield
+
+UNDERLINE = re.compile(r" {0,3}(=+|-+) *$")
+RULE = re.compile(r" {0,3}([-*_])(?: *\1){2,} *$")
+# After a blank line, a heading, a fence or a sentence shows that a formula was left unclosed.
+NOT_MATHS = re.compile(
+    r" *(?:#+ |```|///|[^\\^_={}]*(?:[A-Za-z]{2,} [a-z]{2,}|[A-Za-z][a-z]{3,}[.:]))"
+    r"|[^{]*(?<![\\$])\$(?!\$)"
+)
+
+
+class Paragraph(Block):
+    def starts(self, line: Line, following: Line | None) -> bool:
+        return True
+
+    def interrupts(self, line: Line, following: Line | None) -> bool:
+        return False
+
+    def read(self, parent: Element, lines: Lines) -> None:
+        first, tag = lines[0].number, "p"
+        taken = take_line(lines)
+        while lines:
+            if not lines[0].lazy and (underline := UNDERLINE.match(lines[0].text)):
+                tag = "h1" if underline[1][0] == "=" else "h2"
+                lines.popleft()
+                break
+            if self.parser.ends_paragraph(lines):
+                break
+            taken += take_line(lines)
+        text = "\n".join(line.text.lstrip(" ") for line in taken)
+        if text := shield(text, first, self.parser).strip():
+            SubElement(parent, tag).text = text
+
+
+def take_line(lines: Lines) -> list[Line]:
+    """One line, with the rest of any formula or comment that it opens, blank lines and all."""
+    taken = [lines.popleft()]
+    rest = taken[0].text
+    while (closer := awaited_closer(rest)) and (count := lines_until(closer, lines)):
+        taken += [lines.popleft() for _ in range(count)]
+        rest = taken[-1].text.partition(closer)[2]
+    return taken
+
+
+def lines_until(closer: str, lines: Lines) -> int:
+    past_blank = False
+    for count, line in enumerate(islice(lines, 10_000), 1):
+        if past_blank and closer != "-->" and NOT_MATHS.match(line.text.partition(closer)[0]):
+            break
+        if closer in line.text:
+            return count
+        past_blank = past_blank or line.blank
+    return 0
+
+
+class Rule(Block):
+    def starts(self, line: Line, following: Line | None) -> bool:
+        return bool(RULE.match(line.text))
+
+    def read(self, parent: Element, lines: Lines) -> None:
+        lines.popleft()
+        SubElement(parent, "hr")
+
+
+def extend(parser: LineParser) -> None:
+    parser.blocks.register(Rule(parser), "rule", 60)
+    parser.blocks.register(Paragraph(parser), "paragraph", 0)

@@ -1,0 +1,47 @@
+"""Block quotes, and callouts such as `> [!NOTE]`."""
+
+import re
+from xml.etree.ElementTree import Element, SubElement
+
+from lessonkit.faults import suggest
+from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines
+from lessonkit.parse.syntax.spans import shield
+
+MARKER = re.compile(r" {0,3}> ?")
+CALLOUT = re.compile(r" *\[!(\w+)\](?![(\[])(.*)")
+CALLOUT_KINDS = ("note", "tip", "important", "warning", "caution")
+
+
+class Quote(Block):
+    def starts(self, line: Line, following: Line | None) -> bool:
+        return bool(MARKER.match(line.text))
+
+    def read(self, parent: Element, lines: Lines) -> None:
+        inside: list[Line] = []
+        for line in lines:
+            if not line.lazy and (marker := MARKER.match(line.text)):
+                inside.append(line.after(marker.end()))
+            elif lazy := self.parser.as_lazy(line, inside[-1]):
+                inside.append(lazy)
+            else:
+                break
+        if callout := CALLOUT.match(inside[0].text):
+            kind, number = callout[1].lower(), inside[0].number
+            if kind not in CALLOUT_KINDS:
+                advice = suggest(kind, map(str.upper, CALLOUT_KINDS))
+                self.page.fault(number, f"unknown callout '{callout[1]}'; {advice}")
+            element = add_callout(parent, kind, shield(callout[2].strip(), number, self.parser))
+            inside[0] = Line("", number)
+        else:
+            element = SubElement(parent, "blockquote")
+        self.parser.read_container(element, inside, lines)
+
+
+def add_callout(parent: Element, kind: str, title: str) -> Element:
+    element = SubElement(parent, "div", {"class": f"callout {kind}", "role": "note"})
+    SubElement(element, "p", {"class": "callout-title"}).text = title or kind.title()
+    return element
+
+
+def extend(parser: LineParser) -> None:
+    parser.blocks.register(Quote(parser), "quote", 70)

@@ -1,0 +1,72 @@
+"""Turn TeX into MathML."""
+
+import re
+from collections.abc import Mapping
+
+from math_core import LatexError, LatexToMathML
+
+from lessonkit.palette import CONCEPTS, THEME
+from lessonkit.parse.tex_dialect import MACROS, lay_out, translate
+
+CONCEPT_COLOURS = {f"color:{THEME[n][0].upper()};": f"color:var(--{n});" for n in CONCEPTS}
+
+
+class TexError(Exception):
+    def __init__(self, message: str, lines_down: int) -> None:
+        super().__init__(message)
+        self.lines_down = lines_down
+
+
+class Typesetter:
+    """Converts one page's formulas in order: macros and equation numbers carry forward."""
+
+    def __init__(self, macros: Mapping[str, str]) -> None:
+        self.converter = LatexToMathML(
+            macros=MACROS | {name: translate(tex) for name, tex in macros.items()},
+            global_group=True,
+            fancy_error=False,
+            allow_unreliable_rendering=True,  # \widetilde and its kin
+        )
+
+    def convert(self, tex: str, display: bool) -> str:
+        tex = lay_out(translate(tex)) if display else translate(tex)
+        try:
+            mathml = self.converter.convert_with_global_state(tex, displaystyle=display)
+        except LatexError as error:
+            offset, _, cause = str(error).partition(": ")
+            message = f"{cause.rstrip('.')}; {self.advice(cause)}"
+            raise TexError(message, tex.count("\n", 0, int(offset))) from None
+        if "color:" in mathml:
+            for fixed, themed in CONCEPT_COLOURS.items():
+                mathml = mathml.replace(fixed, themed)
+        return mathml
+
+    def advice(self, cause: str) -> str:
+        unknown = re.match(r'Unknown command "\\([A-Za-z]+)"', cause)
+        if not unknown:
+            return "mend the formula"
+        # math-core does not list its commands, so try the names one slip of the finger away.
+        name = unknown[1]
+        slips = [name[:i] + name[i + 1 : i + 2] + name[i] + name[i + 2 :] for i in range(len(name))]
+        slips += [name[:i] + name[i + 1 :] for i in range(len(name))]
+        for slip in slips:
+            if len(slip) > 2 and self.knows(slip):
+                return f"did you mean \\{slip}?"
+        return "mend the name, or define it with \\newcommand or in site.toml"
+
+    def knows(self, command: str) -> bool:
+        try:
+            self.converter.convert_with_local_state(f"\\{command}", displaystyle=False)
+        except LatexError as error:
+            return "Unknown command" not in str(error)
+        return True
+
+
+def macro_problem(macro: tuple[str, str], others: Mapping[str, str]) -> str | None:
+    name, tex = macro
+    stand_ins = {other: "x" for other in others if re.fullmatch("[A-Za-z]+", other)}
+    try:
+        Typesetter(stand_ins | {name: tex})
+    except LatexError as error:
+        return f"the macro '{name}' is wrong: {str(error).partition(': ')[2].rstrip('.')}; mend it"
+    return None

@@ -1,0 +1,11 @@
+import pytest
+from hypothesis import settings
+from support import Course
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def course(tmp_path):
+    return Course(tmp_path)
