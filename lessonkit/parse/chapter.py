@@ -43,7 +43,9 @@ def parse_chapter(text: str, file: Path, name: str, settings: Settings) -> Chapt
     try:
         rendered = make_markdown(page).convert(body)
     except RecursionError:
-        raise ContentError(Fault(Place(file), "blocks are nested too deeply; flatten them")) from None
+        raise ContentError(
+            Fault(Place(file), "blocks are nested too deeply; flatten them")
+        ) from None
     first_title = next((heading.html for heading in page.headings if heading.level == 1), "")
     return Chapter(
         file,

@@ -51,4 +51,6 @@ def as_typed(node: yaml.Node, depth: int = 0) -> Typed | None:
 
 def as_flag(value: Typed | None) -> bool | None:
     word = value.lower() if isinstance(value, str) else ""
-    return True if word in ("true", "yes", "on") else False if word in ("false", "no", "off") else None
+    return (
+        True if word in ("true", "yes", "on") else False if word in ("false", "no", "off") else None
+    )

@@ -57,7 +57,9 @@ def setting_problem(key: str, value: Any) -> str | None:
     if key not in NAMES:
         return f"unknown setting '{key}'; {suggest(key, NAMES)}"
     if key == "macros":
-        return None if isinstance(value, dict) else "macros must be a table; put [macros] above them"
+        return (
+            None if isinstance(value, dict) else "macros must be a table; put [macros] above them"
+        )
     if not isinstance(value, str):
         return f"{key} must be text; put it in quotes"
     if key in SHAPES and not re.fullmatch(SHAPES[key][0], value):

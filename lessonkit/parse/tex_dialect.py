@@ -129,7 +129,9 @@ def split_text(match: re.Match[str], body: str) -> str:
     if len(parts) % 2 == 0:
         return f"{match[0]}{{{body}}}"
     pieces = [
-        f"{{{part}}}" if index % 2 else match[0] + "{" + re.sub(r"(?<!\\)[_&]", r"\\\g<0>", part) + "}"
+        f"{{{part}}}"
+        if index % 2
+        else match[0] + "{" + re.sub(r"(?<!\\)[_&]", r"\\\g<0>", part) + "}"
         for index, part in enumerate(parts)
         if part
     ]

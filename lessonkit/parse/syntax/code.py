@@ -60,7 +60,9 @@ def add_code(block: Block, parent: Element, lines: list[Line], language: str) ->
     inner = SubElement(SubElement(parent, "pre", tabindex="0"), "code")
     if language:
         inner.set("class", f"language-{language}")
-    inner.text = block.md.htmlStash.store(highlight(code, language) if language else html.escape(code))
+    inner.text = block.md.htmlStash.store(
+        highlight(code, language) if language else html.escape(code)
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -17,7 +17,11 @@ def inline_formula(text: str, start: int) -> re.Match[str] | None:
     match = BETWEEN_DOLLARS.match(text, start)
     if not match or not match[1].strip():
         return None
-    tex, before, after = match[1], text[max(0, start - 2) : start], text[match.end() : match.end() + 1]
+    tex, before, after = (
+        match[1],
+        text[max(0, start - 2) : start],
+        text[match.end() : match.end() + 1],
+    )
     spaced = tex[0].isspace() or tex[-1].isspace()
     is_prose = (
         tex[0] == ")"  # Cost ($) and price ($)

@@ -20,7 +20,9 @@ class List(Block):
     def interrupts(self, line: Line, following: Line | None) -> bool:
         # A sentence that wraps before "1936. " starts no list.
         marker = MARKER.match(line.text)
-        return bool(marker and int(marker["number"] or 1) == 1 and line.text[marker.end() :].strip())
+        return bool(
+            marker and int(marker["number"] or 1) == 1 and line.text[marker.end() :].strip()
+        )
 
     def ends_container(self, line: Line) -> bool:
         return self.starts(line, None)

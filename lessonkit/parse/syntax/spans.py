@@ -100,7 +100,9 @@ class Scan:
 
     def take_delimited_maths(self, match: re.Match[str]) -> str:
         opener, closer = match[0], closer_of(match[0])
-        found = re.compile(rf"((?:\\.|[^\\])*?){re.escape(closer)}", re.S).match(self.text, self.end)
+        found = re.compile(rf"((?:\\.|[^\\])*?){re.escape(closer)}", re.S).match(
+            self.text, self.end
+        )
         if opener in ("\\[", "\\("):  # these are also Markdown's way to escape a bracket
             inside = found[1] if found else self.text[self.end :]
             if reads_as_prose(inside) or (opener == "\\[" and re.fullmatch(r"[\d, –-]*", inside)):
@@ -112,7 +114,9 @@ class Scan:
             return ""
         if opener.startswith("\\begin"):
             return self.formula(opener + found[0], found.end(), display=True)
-        return self.formula(found[1], found.end(), opener != "\\(" and self.stands_apart(match, found))
+        return self.formula(
+            found[1], found.end(), opener != "\\(" and self.stands_apart(match, found)
+        )
 
     def stands_apart(self, opening: re.Match[str], found: re.Match[str]) -> bool:
         """Many notes write $$k$$ in mid-sentence, and mean it to stay in the sentence."""
@@ -123,7 +127,9 @@ class Scan:
 
     def take_reference(self, match: re.Match[str]) -> str:
         command, _, label = match["reference"][:-1].partition("{")
-        return self.page.add(EquationRef(label.strip(), command == "eqref", self.page.at(self.line)))
+        return self.page.add(
+            EquationRef(label.strip(), command == "eqref", self.page.at(self.line))
+        )
 
     def take_escape(self, match: re.Match[str]) -> str:
         return "$" if self.in_html and match[0] == "\\$" else match[0]
@@ -151,7 +157,9 @@ class Scan:
 
     def take_value(self, match: re.Match[str]) -> str:
         if not (value := VALUE.fullmatch(match[0][2:-2].strip())):
-            message = f"{match[0]} is not a value; write {{{{ figure.name }}}}, or \\{{{{ for braces"
+            message = (
+                f"{match[0]} is not a value; write {{{{ figure.name }}}}, or \\{{{{ for braces"
+            )
             self.page.fault(self.line, message)
             return ""
         path = tuple(a or b for a, b in re.findall(r"\.([\w-]+)|\[([^\[\]]+)\]", value["path"]))
