@@ -1,0 +1,1 @@
+"""An author's pictures and tables, as matrices."""

@@ -1,0 +1,123 @@
+"""One column of a table: whether it holds numbers, how they are spelt, and their values."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lessonkit.compute.read.cells import MINUS, is_gap, spelling
+from lessonkit.compute.read.grid import BETWEEN
+
+NINES = bytes.maketrans(b"0123456789", b"9" * 10)
+NOT_IN_A_FLOAT = bytes(set(range(256)) - set(b"0123456789eE+-.,(\0"))
+TO_FLOAT = {".": (bytes.maketrans(b"(", b"-"), b","), ",": (bytes.maketrans(b"(,", b"-."), b".")}
+# Meant as a number, though it is not one: 12 kg, <0.5, 1.2.3 is not.
+MEASURE = re.compile(r"[<>≤≥~≈=]?\s*\"?[-+]?9[9.,]*+\"?\s*([^\d\s]{0,8})|'9[9.,]*|[-+]?inf", re.I)
+
+
+class Column:
+    """Cells are judged by their shape, such as 9,999.99: a million cells have only a few."""
+
+    def __init__(self, name: str, text: str) -> None:
+        self.name = name
+        self.text = text
+
+    def cells(self) -> list[str]:
+        return self.text.split(BETWEEN)
+
+    def _shapes(self) -> list[str]:
+        return self.text.encode().translate(NINES).decode().split(BETWEEN)
+
+    @cached_property
+    def _counts(self) -> Counter[str]:
+        return Counter(self._shapes())
+
+    @cached_property
+    def _numbers(self) -> dict[str, tuple[str, str]]:
+        found = ((shape, spelling(shape)) for shape in self._counts if "9" in shape)
+        return {shape: spelt for shape, spelt in found if spelt.marks}
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return [shape for shape in self._counts if not (shape in self._numbers or is_gap(shape))]
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether it was meant to hold numbers, so that text in it is a mistake."""
+        numbers = sum(self._counts[shape] for shape in self._numbers)
+        words = sum(self._counts[shape] for shape in self._words)
+        if numbers >= words:
+            return numbers > 0
+        measures = {
+            shape: m for shape in self._words[:50] if (m := MEASURE.fullmatch(shape.strip()))
+        }
+        if 2 * (numbers + sum(self._counts[shape] for shape in measures)) > numbers + words:
+            units = {match[1] for match in measures.values()}
+            if len(units) == 1 or any(re.search("9[.,]9+[^9.,]", shape) for shape in measures):
+                return not all(shape.count(".") > 1 for shape in measures)  # those are dates
+        # Many different numbers beside a few words, such as "not measured".
+        return numbers > len(self._words) and len(set(self.cells())) > 2 * self._distinct_words()
+
+    def _distinct_words(self) -> int:
+        pairs = zip(self.cells(), self._shapes(), strict=True)
+        return len({cell for cell, shape in pairs if shape not in self._numbers})
+
+    @cached_property
+    def votes(self) -> Counter[str]:
+        """For each decimal mark, the cells that are numbers with that mark alone."""
+        votes = Counter[str]()
+        for shape, (marks, _) in self._numbers.items():
+            if len(marks) == 1:
+                votes[marks] += self._counts[shape]
+        if not votes and self._either():  # no thousands begin with 0, which shapes do not show
+            votes.update(re.findall(r"(?<![0-9.,])0([.,])", self.text))
+        return votes
+
+    def _either(self) -> set[str]:
+        """The shapes that the two decimal marks read differently."""
+        both = (shape for shape, (marks, _) in self._numbers.items() if len(marks) == 2)
+        return {shape for shape in both if "." in shape or "," in shape}
+
+    def ambiguous(self) -> tuple[int, str] | None:
+        """The first cell like 1,234, as its row and text."""
+        return next(self._find(self._either()), None)
+
+    def misspelt(self, mark: str) -> Iterator[tuple[int, str]]:
+        """The cells that are neither gaps nor numbers with this decimal mark."""
+        other = (shape for shape, (marks, _) in self._numbers.items() if mark not in marks)
+        yield from self._find({*self._words, *other})
+        if self._either() and re.search(
+            zero := rf"(?<![0-9.,])0[{'.,'.replace(mark, '')}]", self.text
+        ):
+            yield from ((i, cell) for i, cell in enumerate(self.cells()) if re.search(zero, cell))
+
+    def in_other_units(self) -> Iterator[tuple[int, str]]:
+        """Euros among dollars, or 0.5 among percentages. A bare amount among dollars is fine."""
+        units = Counter[str]()
+        for shape, (_, unit) in self._numbers.items():
+            units[unit] += self._counts[shape]
+        if "%" not in units:
+            del units[""]
+        odd = [unit for unit, _ in units.most_common()[1:]]
+        return self._find({shape for shape, (_, unit) in self._numbers.items() if unit in odd})
+
+    def _find(self, shapes: set[str]) -> Iterator[tuple[int, str]]:
+        if shapes:
+            pairs = enumerate(zip(self.cells(), self._shapes(), strict=True))
+            yield from ((row, cell) for row, (cell, shape) in pairs if shape in shapes)
+
+    def values(self, mark: str) -> NDArray[np.float64]:
+        """NaN for each cell that is not a number with this decimal mark."""
+        text = self.text.replace("EUR", "")  # its E is no exponent
+        for minus in MINUS:
+            text = text.replace(minus, "-")
+        table, thousands = TO_FLOAT[mark]
+        cells = text.encode().translate(table, NOT_IN_A_FLOAT + thousands).split(b"\0")
+        good = {shape for shape, (marks, _) in self._numbers.items() if mark in marks}
+        if len(good) < len(self._counts):
+            pairs = zip(cells, self._shapes(), strict=True)
+            cells = [cell if shape in good else b"nan" for cell, shape in pairs]
+        return np.fromiter(map(float, cells), np.float64, len(cells))
