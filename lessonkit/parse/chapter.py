@@ -10,8 +10,10 @@ from lessonkit.faults import ContentError, Fault, Place
 from lessonkit.files import read_text
 from lessonkit.model import Chapter, Settings
 from lessonkit.parse.mapping import Entry, as_flag, read_mapping
-from lessonkit.parse.syntax import make_markdown
+from lessonkit.parse.syntax import make_parser
+from lessonkit.parse.syntax.lines import LineParser
 from lessonkit.parse.syntax.page import Page
+from lessonkit.parse.syntax.spans import shield
 
 FRONT_MATTER = re.compile(
     r"\s*?^---[ \t]*\n(?=(?:\s*#.*\n)*\s*[\w-]+ *:|---)((?s:.*?))^(?:---|\.\.\.)[ \t]*$", re.M
@@ -32,28 +34,30 @@ def read_chapter(file: Path, page: str, settings: Settings) -> Chapter:
 
 @lru_cache(maxsize=256)  # under `serve`, only the chapter that changed is parsed again
 def parse_chapter(text: str, file: Path, name: str, settings: Settings) -> Chapter:
-    front, body = split_front_matter(CONTROL_CHARACTERS.sub("", text), file)
-    if "draft" in front:
-        if (draft := as_flag(front["draft"].value)) is None:
-            place = Place(file, front["draft"].line)
-            raise ContentError(Fault(place, "draft is neither true nor false; write one of them"))
-        if draft:
-            return Chapter(file, name, draft=True)
+    header, body = split_front_matter(CONTROL_CHARACTERS.sub("", text), file)
     page = Page(file, body, settings)
+    front = read_front_matter(header, page)
+    if draft := front.get("draft"):
+        if as_flag(draft.value):
+            return Chapter(file, name, draft=True)
+        if as_flag(draft.value) is None:
+            page.fault(draft.line, "draft is neither true nor false; write one of them")
+    parser = make_parser(page)
     try:
-        rendered = make_markdown(page).convert(body)
+        rendered = parser.md.convert(body)
     except RecursionError:
         raise ContentError(
             Fault(Place(file), "blocks are nested too deeply; flatten them")
         ) from None
+    title, description = (as_html(front.get(key), parser) for key in ("title", "description"))
     first_title = next((heading.html for heading in page.headings if heading.level == 1), "")
     return Chapter(
         file,
         name,
         rendered,
         tuple(page.slots),
-        title=as_html(front.get("title")) or first_title,
-        description=as_html(front.get("description")) or page.first_paragraph,
+        title=title or first_title,
+        description=description or page.first_paragraph,
         headings=tuple(page.headings),
         anchors=frozenset(page.anchors),
         equations=page.equations,
@@ -61,17 +65,29 @@ def parse_chapter(text: str, file: Path, name: str, settings: Settings) -> Chapt
     )
 
 
-def split_front_matter(text: str, file: Path) -> tuple[dict[str, Entry], str]:
-    """Keys meant for other tools are ignored. Blank lines keep the body's line numbers true."""
+def split_front_matter(text: str, file: Path) -> tuple[str, str]:
+    """Blank lines at the start of each part keep its line numbers true."""
     match = FRONT_MATTER.match(text)
     if not match:
         if re.match(r"\s*---[ \t]*\n\s*(title|description|draft) *:", text, re.I):
             raise ContentError(Fault(Place(file, 1), "the front matter never ends; add a --- line"))
-        return {}, text
-    entries = read_mapping(match[1], Place(file, text.count("\n", 0, match.start(1)) + 1))
-    body = "\n" * match[0].count("\n") + text[match.end() :]
-    return {key.lower(): entry for key, entry in entries.items()}, body
+        return "", text
+    header = "\n" * text.count("\n", 0, match.start(1)) + match[1]
+    return header, "\n" * match[0].count("\n") + text[match.end() :]
 
 
-def as_html(entry: Entry | None) -> str:
-    return html.escape(entry.value) if entry and isinstance(entry.value, str) else ""
+def read_front_matter(header: str, page: Page) -> dict[str, Entry]:
+    """Keys meant for other tools are ignored."""
+    try:
+        return {key.lower(): entry for key, entry in read_mapping(header, page.at(1)).items()}
+    except ContentError as error:
+        page.faults += error.faults
+        return {}
+
+
+def as_html(entry: Entry | None, parser: LineParser) -> str:
+    """Plain text, but for its maths and values."""
+    if not entry or not isinstance(entry.value, str):
+        return ""
+    text = html.escape(entry.value.strip(), quote=False)
+    return shield(text, entry.line, parser, in_html=True)

@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Mapping
+from itertools import accumulate
 
 from math_core import LatexError, LatexToMathML
 
 from lessonkit.palette import CONCEPTS, THEME
-from lessonkit.parse.tex_dialect import MACROS, lay_out, translate
+from lessonkit.parse.tex_dialect import MACROS, PACKED, translate, unpack
+from lessonkit.parse.tex_groups import PIECE, step
+from lessonkit.parse.tex_rows import lay_out
+from lessonkit.parse.tex_shorthands import Shorthands, is_unbalanced
 
 CONCEPT_COLOURS = {f"color:{THEME[n][0].upper()};": f"color:var(--{n});" for n in CONCEPTS}
+DEEPEST = 100  # math-core recurses, and overflowing its stack would kill the process
 
 
 class TexError(Exception):
@@ -21,21 +26,33 @@ class Typesetter:
     """Converts one page's formulas in order: macros and equation numbers carry forward."""
 
     def __init__(self, macros: Mapping[str, str]) -> None:
+        fragments = {name: tex for name, tex in macros.items() if is_unbalanced(tex)}
+        self.shorthands = Shorthands(fragments)
         self.converter = LatexToMathML(
-            macros=MACROS | {name: translate(tex) for name, tex in macros.items()},
+            macros=MACROS | {n: translate(t) for n, t in macros.items() if n not in fragments},
             global_group=True,
             fancy_error=False,
             allow_unreliable_rendering=True,  # \widetilde and its kin
         )
 
-    def convert(self, tex: str, display: bool) -> str:
-        tex = lay_out(translate(tex)) if display else translate(tex)
+    def convert(self, tex: str, display: bool, depth: int = 0) -> str:
+        tex = translate(self.shorthands.expand(tex))
+        if depth > 10 or (len(tex) > DEEPEST and nesting(tex) > DEEPEST):
+            raise TexError("this formula is nested too deeply; simplify it", 0)
+        tex = lay_out(tex) if display else tex
         try:
             mathml = self.converter.convert_with_global_state(tex, displaystyle=display)
         except LatexError as error:
             offset, _, cause = str(error).partition(": ")
-            message = f"{cause.rstrip('.')}; {self.advice(cause)}"
+            message = f"{cause.rstrip('. ,')}; {self.advice(cause)}"
             raise TexError(message, tex.count("\n", 0, int(offset))) from None
+
+        def typeset_packed(match: re.Match[str]) -> str:
+            inner = self.convert(unpack(match), False, depth + 1)
+            return f"<mrow>{inner.removeprefix('<math>').removesuffix('</math>')}</mrow>"
+
+        if "PACKED" in mathml:
+            mathml = PACKED.sub(typeset_packed, mathml)
         if "color:" in mathml:
             for fixed, themed in CONCEPT_COLOURS.items():
                 mathml = mathml.replace(fixed, themed)
@@ -60,6 +77,10 @@ class Typesetter:
         except LatexError as error:
             return "Unknown command" not in str(error)
         return True
+
+
+def nesting(tex: str) -> int:
+    return max(accumulate(map(step, PIECE.findall(tex))), default=0)
 
 
 def macro_problem(macro: tuple[str, str], others: Mapping[str, str]) -> str | None:

@@ -1,141 +1,183 @@
 """Rewrite the TeX that people type into the part of it that math-core reads.
 
-Every rewrite keeps the line breaks, so that an error can still be placed on its line.
+Rewrites keep the line breaks, so that an error can still be placed on its line.
 """
 
+import html
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from lessonkit.palette import CONCEPTS, THEME
+from lessonkit.parse.tex_groups import rewrite_groups
 
 MACROS = {
-    "dotsb": r"\cdots",
-    "dotsc": r"\ldots",
-    "dotsi": r"\cdots",
-    "dotsm": r"\cdots",
-    "dotso": r"\ldots",
-    "hdots": r"\ldots",
-    "ensuremath": "{#1}",
-    "hfill": r"\quad",
-    "mathbbm": r"\mathbb{#1}",
-    "mathds": r"\mathbb{#1}",
-    "mathnormal": "{#1}",
+    **dict.fromkeys(["dotsb", "dotsi", "dotsm"], r"\cdots"),
+    **dict.fromkeys(["dotsc", "dotso", "hdots", "mathellipsis"], r"\ldots"),
+    **dict.fromkeys(["ensuremath", "mathnormal", "smash", "vcenter"], "{#1}"),
+    **dict.fromkeys(["clap", "llap", "rlap", "mathclap", "mathllap", "mathrlap"], "{#1}"),
+    **dict.fromkeys(["mathbbm", "mathds"], r"\mathbb{#1}"),
+    **dict.fromkeys(["hfill", "enskip"], r"\quad"),
+    **{name: rf"\text{{{name}}}" for name in ("TeX", "LaTeX")},
+    **{name: rf"\begin{{{name}}}#1\end{{{name}}}" for name in ("matrix", "pmatrix", "cases")},
+    "centerdot": r"\cdot",
+    "displaylines": r"\begin{gathered}#1\end{gathered}",
+    "eqalign": r"\begin{aligned}#1\end{aligned}",
+    "intop": r"\int",
     "pmb": r"\boldsymbol{#1}",
     "qed": r"\square",
     "qedhere": r"\quad\square",
-    "smash": "{#1}",
+    "smallsetminus": r"\setminus",
     "substack": r"\begin{subarray}{c}#1\end{subarray}",
+    "thickapprox": r"\approx",
+    "thicksim": r"\sim",
+    "varliminf": r"\liminf",
+    "varlimsup": r"\limsup",
+    "varpropto": r"\propto",
     **{name: rf"{{\color[HTML]{{{THEME[name][0][1:].upper()}}}#1}}" for name in CONCEPTS},
 }
+# MathJax takes CSS's names as well as LaTeX's.
+COLOURS = {"darkblue": "00008B", "darkgreen": "006400", "darkorange": "FF8C00", "darkred": "8B0000"}
+COLOURS |= {"crimson": "DC143C", "gold": "FFD700", "grey": "808080", "navy": "000080"}
 
+END = "(?![A-Za-z])"
 NAME = r"\s*(?:\{\s*(\\[A-Za-z]+|\\.)\s*\}|(\\[A-Za-z]+))"
-SPELLINGS = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in {
-        r"\\cr(?![A-Za-z])": r"\\\\",
-        r"\\(?:mbox|hbox|textnormal)(?![A-Za-z])": r"\\text",
-        r"\\hspace\*": r"\\hspace",
-        r"\\vspace\*?\{[^{}]*\}": "",
-        r"\\color\{#([0-9A-Fa-f]{6})\}": r"\\color[HTML]{\1}",
-        r"\\textcolor\{#([0-9A-Fa-f]{6})\}\{": r"{\\color[HTML]{\1}",
-        r"\\operatorname\{(\\math(?:bb|bf|cal)\{\w+\})\}": r"\1",
-        r"(\\begin\{(?:aligned|gathered|array)\})\[[tbc]\]": r"\1",
-        r"\\begin\{align(ed)?at(\*?)\}\{\d+\}": r"\\begin{align\1\2}",
-        r"\\end\{align(ed)?at(\*?)\}": r"\\end{align\1\2}",
-        r"\\(begin|end)\{split\}": r"\\\1{aligned}",
-        r"\\(begin|end)\{flalign(\*?)\}": r"\\\1{align\2}",
-        r"\\(begin|end)\{displaymath\}": r"\\\1{equation*}",
-        r"\\begin\{smallmatrix\}": r"{\\scriptsize\\begin{matrix}",
-        r"\\end\{smallmatrix\}": r"\\end{matrix}}",
-        r"@\{\}": "",
-        # math-core knows \R and more that LaTeX does not, so defining one is no clash.
-        rf"\\(?:re)?newcommand\*?{NAME}": r"\\providecommand{\1\2}{}\\renewcommand{\1\2}",
-    }.items()
+Rewrite = str | Callable[[re.Match[str]], str]
+# Each rule is tried, and so compiled, only on a formula that holds its clue.
+RULES: list[tuple[str, str, Rewrite]] = [
+    # What people type to get TeX past other Markdown parsers
+    ("&", r"&(?:lt|gt|amp);", lambda entity: html.unescape(entity[0])),
+    ("\\\\\\\\", r"\\\\\\\\", r"\\\\"),
+    ("\\\\}", r"(?<!\\)\\\\\{((?:(?!\\\\\{).)*?)\\\\\}", r"\\{\1\\}"),
+    ("\\_", r"\\_(?=\{)|(?<=\})\\_(?=[A-Za-z0-9](?![A-Za-z0-9]))", "_"),
+    ("\\*", r"(?<!\\)\\\*", "*"),
+    ("%", r"\A[^\n]*\Z", lambda line: re.sub(r"(?<=\d)( ?)%", r"\1\\%", line[0])),
+    # Rows
+    ("\\cr", rf"\\cr{END}", r"\\\\"),
+    ("\\\\[", r"\\\\\[ *-?[\d.]+ *(?:pt|em|ex|mm|cm|in|px|mu) *\]", r"\\\\"),
+    ("\\end", r"\\\\(\s*\\end\{)", r"\1"),
+    ("\\hline", r"\\hline(\s*)\\hline", r"\\hline\1"),
+    ("\\tag", r"\\tag(\*?) +(\w)", r"\\tag\1{\2}"),
+    # Environments
+    ("}[", r"(\\begin\{(?:aligned|gathered|array)\})\[[tbc]\]", r"\1"),
+    ("at", r"\\begin\{align(ed)?at(\*?)\}\{\d+\}", r"\\begin{align\1\2}"),
+    ("at", r"\\end\{align(ed)?at(\*?)\}", r"\\end{align\1\2}"),
+    ("{split}", r"\\(begin|end)\{split\}", r"\\\1{aligned}"),
+    ("{multlined}", r"\\(begin|end)\{multlined\}", r"\\\1{gathered}"),
+    ("{flalign", r"\\(begin|end)\{flalign(\*?)\}", r"\\\1{align\2}"),
+    ("{displaymath}", r"\\(begin|end)\{displaymath\}", r"\\\1{equation*}"),
+    ("{subequations}", r"\\(begin|end)\{subequations\}", ""),
+    ("{smallmatrix}", r"\\begin\{smallmatrix\}", r"\\begin{subarray}{c}"),
+    ("{smallmatrix}", r"\\end\{smallmatrix\}", r"\\end{subarray}"),
+    ("matrix*}", r"(\{[pbBvV]?matrix)\*\}(?:\[[lcr]\])?", r"\1}"),
+    ("@{}", r"@\{\}", ""),
+    ("*{", r"\*\{(\d\d?)\}\{([lcr|]+)\}", lambda repeat: int(repeat[1]) * repeat[2]),
+    ("{array}{}", r"\{array\}\{\}", "{array}{c}"),
+    # Text, space and size
+    ("box", rf"\\[mh]box{END}", r"\\text"),
+    ("\\text", rf"\\text(?:normal|up|md){END}", r"\\text"),
+    ("\\intertext", rf"\\intertext{END}", r"\\text"),
+    ("\\hspace", r"\\hspace\*", r"\\hspace"),
+    ("px}", r"(\\hspace\{[\d.]+)px\}", r"\1pt}"),
+    ("\\smash[", r"\\smash\[[tb]\]", r"\\smash"),
+    ("", r"\\(?:vspace\*?|require)\{[^{}]*\}", ""),
+    ("", rf"\\(?:tiny|(?:script|footnote|normal)size|small|[Ll]arge|LARGE|[Hh]uge){END}", ""),
+    ("break", rf"\\(?:allow|no)break{END}", ""),
+    # Symbols
+    ("<", r"(\\(?:left|right|[Bb]igg?[lr]?) *)<", r"\1\\langle "),
+    (">", r"(\\(?:left|right|[Bb]igg?[lr]?) *)>", r"\1\\rangle "),
+    ("\\not", r"\\not(?: *\\!)+", r"\\not"),
+    ("\\not", r"\\not *\\(implies|iff)\b", lambda m: "⇏" if m[1] == "implies" else "⇎"),
+    ("\\limits", r"(\\(?:over|under)brace\{(?:[^{}]|\{[^{}]*\})*\}\s*)\\limits", r"\1"),
+    # math-core knows \R and more that LaTeX does not, so defining one is no clash.
+    (
+        "newcommand",
+        rf"\\(?:re)?newcommand\*?{NAME}",
+        r"\\providecommand{\1\2}{}\\renewcommand{\1\2}",
+    ),
 ]
-OPERATOR = re.compile(rf"\\DeclareMathOperator(\*?){NAME}\s*(?=\{{)")
+DECLARATION = re.compile(rf"\\DeclareMathOperator(\*?){NAME}\s*(?=\{{)")
+OPERATOR = re.compile(r"\\(mathop|operatorname\*?)\s*(?=\{)")
+TAG = re.compile(r"\\tag(\*?)\s*(?=\{)")
 TEXT = re.compile(r"\\text(?:rm|it|bf|sf|tt)?\s*(?=\{)")
-EQNARRAY = re.compile(r"\\begin\{eqnarray(\*?)\}(.*?)\\end\{eqnarray\*?\}", re.S)
-NUMBERED = re.compile(r"\\begin\{(?:align|gather|multline)\*?\}")
-EQUATION = re.compile(r"\\begin\{equation(\*?)\}(.*)\\end\{equation\*?\}", re.S)
-MARK = re.compile(r"\\(?:label|tag\*?)\s*\{[^{}]*\}")
-STRUCTURE = re.compile(r"\\begin\{[^{}]*\}|\\end\{[^{}]*\}|\\.|%.*|[{}&]")
+COLOUR = r"\\(text)?color\{(#[0-9A-Fa-f]{6}|#[0-9A-Fa-f]{3}|[a-z]+)\}(?(1)\s*\{)"
+EQNARRAY = r"(?s)\\begin\{eqnarray(\*?)\}(.*?)\\end\{eqnarray\*?\}"
+# An operator's name or a tag must be plain letters for math-core. Any other is packed into
+# letters, found again in the MathML, and typeset by itself.
+PACKED = re.compile(r"<(mi|mtext)>PACKED([0-9a-f]+)</\1>")
+
+
+def pack(tex: str) -> str:
+    return f"PACKED{tex.encode().hex()}"
+
+
+def unpack(match: re.Match[str]) -> str:
+    return bytes.fromhex(match[2]).decode()
 
 
 def translate(tex: str) -> str:
-    if "\\" not in tex:
+    if not any(sign in tex for sign in "\\&%"):
         return tex
-    tex = rewrite_groups(OPERATOR, tex, define_operator)
-    for pattern, replacement in SPELLINGS:
-        tex = pattern.sub(replacement, tex)
-    tex = EQNARRAY.sub(eqnarray_as_align, tex)
+    tex = rewrite_groups(DECLARATION, tex, define_operator)
+    tex = rewrite_groups(OPERATOR, tex, pack_operator)
+    tex = rewrite_groups(TAG, tex, pack_tag)
+    for clue, pattern, rewrite in RULES:
+        if clue in tex:
+            tex = re.sub(pattern, rewrite, tex)
+    if "color{" in tex:
+        tex = re.sub(COLOUR, colour_in_hex, tex)
+    if "{eqnarray" in tex:
+        tex = re.sub(EQNARRAY, eqnarray_as_align, tex)
     return rewrite_groups(TEXT, tex, split_text)
-
-
-def lay_out(tex: str) -> str:
-    """Give a displayed formula the environment that its rows, label or tag call for."""
-    if NUMBERED.search(tex):
-        return tex
-    equation = EQUATION.search(tex)
-    body = EQUATION.sub(lambda match: match[2], tex)
-    # LaTeX takes \label and \tag anywhere in an equation; math-core, only at its top level.
-    marks = "".join(MARK.findall(body))
-    body = MARK.sub("", body)
-    if "\\\\" in (separators := set(top_level(body))):
-        rows = "aligned" if "&" in separators else "gathered"
-        body = f"\\begin{{{rows}}}{body}\n\\end{{{rows}}}"
-    if marks or (equation and not equation[1]):
-        return f"\\begin{{equation}}{body}\n{marks}\\end{{equation}}"
-    return body
-
-
-def top_level(tex: str) -> Iterator[str]:
-    depth = 0
-    for piece in STRUCTURE.findall(tex):
-        if piece == "{" or piece.startswith("\\begin{"):
-            depth += 1
-        elif piece == "}" or piece.startswith("\\end{"):
-            depth -= 1
-        elif depth == 0:
-            yield piece
-
-
-def rewrite_groups(
-    command: re.Pattern[str], tex: str, rewrite: Callable[[re.Match[str], str], str]
-) -> str:
-    """Replace each match of `command`, together with the {group} that follows it."""
-    done, position = [], 0
-    while (match := command.search(tex, position)) and (end := group_end(tex, match.end())):
-        done += [tex[position : match.start()], rewrite(match, tex[match.end() + 1 : end - 1])]
-        position = end
-    return "".join(done) + tex[position:]
-
-
-def group_end(tex: str, start: int) -> int | None:
-    depth = 0
-    for brace in re.compile(r"\\.|[{}]").finditer(tex, start):
-        depth += (brace[0] == "{") - (brace[0] == "}")
-        if depth == 0:
-            return brace.end()
-    return None
 
 
 def define_operator(match: re.Match[str], body: str) -> str:
     return rf"\newcommand{{{match[2] or match[3]}}}{{\operatorname{match[1]}{{{body}}}}}"
 
 
+def pack_operator(match: re.Match[str], body: str) -> str:
+    is_plain = match[1] != "mathop" and re.fullmatch(r"(?:[A-Za-z0-9 ]|\\[,; ])*", body)
+    if is_plain or "#" in body or not body.strip():
+        return f"{match[0]}{{{body}}}"
+    if match[1] == "mathop":
+        return rf"\operatorname*{{{pack(body)}}}"
+    upright = rf"\mathrm{{{body}}}"
+    return f"{match[0]}{{{pack(upright)}}}"
+
+
+def pack_tag(match: re.Match[str], body: str) -> str:
+    if re.fullmatch(r"[A-Za-z0-9.*]*|#\d", body):
+        return f"{match[0]}{{{body}}}"
+    if re.fullmatch(r"(?:\\[A-Za-z]+ *)+", body):  # \tag{\star}, for \tag{$\star$}
+        body = f"${body}$"
+    text = rf"\text{{{body}}}" if match[1] else rf"\text{{({body})}}"
+    return rf"\tag*{{{pack(text)}}}"
+
+
+def colour_in_hex(match: re.Match[str]) -> str:
+    code = match[2][1:] if match[2].startswith("#") else COLOURS.get(match[2])
+    if not code:
+        return match[0]
+    code = code if len(code) == 6 else "".join(2 * digit for digit in code)
+    return ("{" if match[1] else "") + rf"\color[HTML]{{{code}}}"
+
+
 def split_text(match: re.Match[str], body: str) -> str:
-    r"""\text{if $x$ is} becomes \text{if }{x}\text{ is}. As in MathJax, _ and & are plain."""
+    r"""\text{if $x$ is} becomes \text{if }{x}\text{ is}."""
     parts = re.split(r"(?<!\\)\$|\\[()]", body)
     if len(parts) % 2 == 0:
         return f"{match[0]}{{{body}}}"
     pieces = [
-        f"{{{part}}}"
-        if index % 2
-        else match[0] + "{" + re.sub(r"(?<!\\)[_&]", r"\\\g<0>", part) + "}"
+        f"{{{part}}}" if index % 2 else f"{match[0]}{{{as_text(part)}}}"
         for index, part in enumerate(parts)
         if part
     ]
     return "{" + "".join(pieces) + "}"
+
+
+def as_text(text: str) -> str:
+    """As in MathJax, these signs are plain. The braces keep a space that follows one."""
+    text = re.sub(r"\\?([_&%]|#(?![1-9]))|\\([#$])", r"\\\1\2{}", text)
+    return re.sub(r"(?<!\\)\^", r"\\textasciicircum{}", text)
 
 
 def eqnarray_as_align(match: re.Match[str]) -> str:

@@ -33,7 +33,7 @@ EXTENSIONS = (
 )
 
 
-def make_markdown(page: Page) -> Markdown:
+def make_parser(page: Page) -> LineParser:
     md = Markdown(output_format="html")
     # Both of these would drop lines before they are numbered.
     md.preprocessors.deregister("normalize_whitespace")
@@ -41,4 +41,4 @@ def make_markdown(page: Page) -> Markdown:
     md.parser = parser = LineParser(md, page)
     for extension in EXTENSIONS:
         extension.extend(parser)
-    return md
+    return parser

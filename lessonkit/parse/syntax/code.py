@@ -60,9 +60,8 @@ def add_code(block: Block, parent: Element, lines: list[Line], language: str) ->
     inner = SubElement(SubElement(parent, "pre", tabindex="0"), "code")
     if language:
         inner.set("class", f"language-{language}")
-    inner.text = block.md.htmlStash.store(
-        highlight(code, language) if language else html.escape(code)
-    )
+    markup = highlight(code, language) if language else html.escape(code)
+    inner.text = block.md.htmlStash.store(markup.removesuffix("\n"))  # Python-Markdown adds one
 
 
 @lru_cache(maxsize=1024)

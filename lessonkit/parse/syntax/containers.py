@@ -7,16 +7,21 @@ from xml.etree.ElementTree import Element, SubElement
 
 from lessonkit.faults import suggest
 from lessonkit.parse.syntax.code import FENCE, closes
-from lessonkit.parse.syntax.figures import Captions, read_figure
+from lessonkit.parse.syntax.figures import OPTION, Captions, read_figure
 from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines, drop
+from lessonkit.parse.syntax.lists import MARKER
 from lessonkit.parse.syntax.quotes import CALLOUT_KINDS, add_callout
 from lessonkit.parse.syntax.spans import shield
 
-DELIMITER = re.compile(r" {0,3}/{3,} *(?P<name>[\w-]*) *\|? *(?P<argument>.*?) *$")
+DELIMITER = re.compile(r" {0,3}/{3,} *(?P<name>[\w-]*) *\|? *(?P<argument>.*)")
 NAMES = ("figure", "details", *CALLOUT_KINDS)
 
 
 class Container(Block):
+    def __init__(self, parser: LineParser) -> None:
+        super().__init__(parser)
+        self.unclosed: set[int] = set()  # one search to the end finds them all
+
     def starts(self, line: Line, following: Line | None) -> bool:
         return bool(DELIMITER.match(line.text))
 
@@ -24,14 +29,17 @@ class Container(Block):
         first = lines.popleft()
         opening = DELIMITER.match(first.text)
         assert opening
-        name, argument = opening["name"], opening["argument"]
+        name, argument = opening["name"], opening["argument"].strip()
         if not name:
             self.page.fault(first.number, "this /// closes no block; remove it, or name a block")
             return
-        if (length := body_length(lines)) is None:
-            self.page.fault(first.number, f"this {name} is never closed; end it with a /// line")
-            length = next((i for i, line in enumerate(lines) if line.blank), len(lines))
-            body = deque(lines.popleft() for _ in range(length))
+        if (length := self.body_length(first, lines)) is None:
+            self.page.fault(
+                first.number, f"this /// {name} is never closed; end it with a /// line"
+            )
+            body: Lines = deque()  # enough of a figure to check its options and know its id
+            while name == "figure" and lines and OPTION.match(lines[0].text):
+                body.append(lines.popleft())
         else:
             body = deque(line.dedent(first.indent) for line in islice(lines, length))
             drop(lines, length + 1)
@@ -48,20 +56,25 @@ class Container(Block):
             element = add_callout(parent, name, shield(argument, first.number, self.parser))
         self.parser.read_blocks(element, deque(line.after(0) for line in body))
 
-
-def body_length(lines: Lines) -> int | None:
-    """How many lines come before the closing `///`, passing over nested blocks and code."""
-    depth, fence = 1, ""
-    for index, line in enumerate(lines):
-        if fence:
-            fence = "" if closes(fence, line) else fence
-        elif opening := FENCE.match(line.text):
-            fence = opening[1]
-        elif delimiter := DELIMITER.match(line.text):
-            depth += 1 if delimiter["name"] else -1
-            if depth == 0:
-                return index
-    return None
+    def body_length(self, first: Line, lines: Lines) -> int | None:
+        """How many lines come before the closing `///`, passing over nested blocks and code."""
+        if first.number in self.unclosed:
+            return None
+        opened, fence, margin = [first.number], "", 0
+        for index, line in enumerate(lines):
+            if fence:
+                fence = "" if closes(fence, line.dedent(margin)) else fence
+                continue
+            margin = item.end() + 1 if (item := MARKER.match(line.text)) else 0
+            if opening := FENCE.match(line.text, margin):
+                fence = opening[1]
+            elif delimiter := DELIMITER.match(line.text, margin):
+                if delimiter["name"]:
+                    opened.append(line.number)
+                elif opened.pop() == first.number:
+                    return index
+        self.unclosed.update(opened)
+        return None
 
 
 def extend(parser: LineParser) -> None:

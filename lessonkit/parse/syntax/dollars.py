@@ -17,19 +17,27 @@ def inline_formula(text: str, start: int) -> re.Match[str] | None:
     match = BETWEEN_DOLLARS.match(text, start)
     if not match or not match[1].strip():
         return None
-    tex, before, after = (
-        match[1],
-        text[max(0, start - 2) : start],
-        text[match.end() : match.end() + 1],
-    )
-    spaced = tex[0].isspace() or tex[-1].isspace()
-    is_prose = (
-        tex[0] == ")"  # Cost ($) and price ($)
-        or (after.isdigit() and (tex[0].isdigit() or not TEX_SIGN.search(tex)))  # $5-$8
-        or (tex[-1].isspace() and (after.isalnum() or after in ("\\", "{", "$")))  # $HOME or $PATH
-        or (re.search(r"\d ?$", before) and re.fullmatch(r"[^\\^_=]*\d ?", tex))  # 5 $ or 8 $
-        or (re.match(r" ?\d", tex) and re.search(r"[^\W\d] [^\W\d]", tex) and reads_as_prose(tex))
-        or (spaced and reads_as_prose(tex))  # type $ and then $
-        or re.fullmatch(r" [\d.,]+ ?[-–/] ", tex)  # $ 5 - $ 8
-    )
-    return None if is_prose else match
+    tex, before = match[1], text[max(0, start - 2) : start]
+    after = text[match.end() : match.end() + 1]
+    return None if is_prose(before, tex, after) else match
+
+
+def is_prose(before: str, tex: str, after: str) -> bool:
+    if tex.startswith("\\"):
+        return False
+    if re.match(r"\)|[,.;:]\s", tex):  # Cost ($) and price ($)
+        return True
+    if before.rstrip()[-1:].isdigit() and re.fullmatch(r"[^\\^_=]*\d ?", tex):  # 5 $ or 8 $
+        return True
+    if tex[0].isspace() and tex[-1].isspace():  # type $ and then $; $ 5 - $ 8
+        is_one_name = tex.strip().isalpha() and tex.strip() not in ("and", "or", "to", "vs")
+        is_price = after.isdigit() or re.fullmatch(r" [\d.,]+ ?[-–/] ", tex)
+        return bool(is_price) or (reads_as_prose(tex) and not is_one_name)
+    if tex[-1].isspace() and (after.isalnum() or after in ("\\", "{", "$")):  # $HOME or $PATH
+        return True
+    if tex[0].isdigit():  # $5-$8; $5/$n$; $5 or so in US$
+        runs_on = after.isdigit() or (after.isalpha() and tex[-1] in "-–/(")
+        return runs_on or (reads_as_prose(tex) and (len(WORD.findall(tex)) > 1 or tex[-1] in " ("))
+    if after.isdigit() and len(tex) > 1 and not TEX_SIGN.search(tex):  # $ 5/$8
+        return True
+    return (tex[0].isspace() or tex[-1].isspace()) and reads_as_prose(tex)

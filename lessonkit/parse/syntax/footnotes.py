@@ -1,22 +1,29 @@
-"""Footnote definitions, read in place for Python-Markdown's footnote extension."""
+"""Footnotes, numbered in reading order.
+
+Python-Markdown's own extension numbers those in lists and tables after all the others.
+"""
 
 import re
-from itertools import islice
-from xml.etree.ElementTree import Element
+from collections import Counter
+from xml.etree.ElementTree import Element, SubElement
 
-from markdown.extensions.footnotes import FootnoteExtension
+from markdown.inlinepatterns import InlineProcessor
+from markdown.treeprocessors import Treeprocessor
 
 from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines
+from lessonkit.parse.syntax.nesting import gather
 
-DEFINITION = re.compile(r" {0,3}\[\^([^\]\s]+)\]: *")
-USE = re.compile(r"(?m)^ {0,3}\[\^[^\]\s]+\]:|\[\^([^\]\s]+)\]")
+DEFINITION = re.compile(r" {0,3}\[\^([^\[\]\s]+)\]: *")
+USE = r"\[\^([^\[\]\s]+)\]"
+Notes = dict[str, Element]
 
 
 class Definition(Block):
-    def __init__(self, parser: LineParser, footnotes: FootnoteExtension) -> None:
+    """A note waits where it is defined, so that its text is parsed with the rest."""
+
+    def __init__(self, parser: LineParser, notes: Notes) -> None:
         super().__init__(parser)
-        self.footnotes = footnotes
-        self.used = set(USE.findall(re.sub(r"(?s)<!--.*?-->", "", self.page.source)))
+        self.notes = notes
 
     def starts(self, line: Line, following: Line | None) -> bool:
         return bool(DEFINITION.match(line.text))
@@ -24,24 +31,70 @@ class Definition(Block):
     def read(self, parent: Element, lines: Lines) -> None:
         marker = DEFINITION.match(lines[0].text)
         assert marker
-        inside = [lines[0].after(marker.end())]
-        for line in islice(lines, 1, None):
-            if line.blank or (line.indent >= 2 and not line.lazy):
-                inside.append(line.dedent(4))
-            elif lazy := self.parser.as_lazy(line, inside[-1]):
-                inside.append(lazy)
-            else:
-                break
-        note = Element("div")
+        note = SubElement(parent, "footnote")
+        if self.notes.setdefault(marker[1].casefold(), note) is not note:
+            message = f"the footnote [^{marker[1]}] is already defined; rename one of them"
+            self.page.fault(lines[0].number, message)
+        inside = gather(self.parser, lines, lines[0].after(marker.end()), unmark)
         self.parser.read_container(note, inside, lines)
-        if marker[1] in self.used:  # GitHub hides the others
-            self.parser.prepared[marker[1]] = note
-            self.footnotes.setFootnote(marker[1], marker[1])
+
+
+def unmark(line: Line) -> Line | None:
+    return line.dedent(4) if line.blank or line.indent >= 2 else None
+
+
+class Use(InlineProcessor):
+    def __init__(self, notes: Notes) -> None:
+        super().__init__(USE)
+        self.notes = notes
+
+    def handleMatch(self, m: re.Match[str], data: str) -> tuple[Element | None, int, int]:  # type: ignore[override]
+        name = m[1].casefold()
+        return Element("sup", note=name) if name in self.notes else None, m.start(), m.end()
+
+
+class Endnotes(Treeprocessor):
+    """Move the notes to the end. As on GitHub, one that nothing refers to is left out."""
+
+    def __init__(self, parser: LineParser, notes: Notes) -> None:
+        super().__init__(parser.md)
+        self.notes = notes
+
+    def run(self, root: Element) -> None:
+        if not self.notes:
+            return
+        for parent in root.findall(".//footnote/.."):
+            parent[:] = [child for child in parent if child.tag != "footnote"]
+        items = Element("ol")
+        numbers: dict[str, int] = {}
+        uses: Counter[str] = Counter()
+        marks = root.findall(".//sup[@note]")
+        for mark in marks:  # it grows, since a note may refer to another
+            name = mark.attrib.pop("note")
+            note = self.notes[name]
+            if name not in numbers:
+                numbers[name] = len(numbers) + 1
+                note.tag, note.attrib = "li", {"id": f"fn-{numbers[name]}"}
+                items.append(note)
+                marks += note.findall(".//sup[@note]")
+            uses[name] += 1
+            link(mark, note, numbers[name], uses[name])
+        if numbers:
+            SubElement(root, "div", {"class": "footnote"}).extend([Element("hr"), items])
+
+
+def link(mark: Element, note: Element, number: int, use: int) -> None:
+    """Join a mark to its note, both ways."""
+    anchor = f"fnref-{number}" + (f"-{use}" if use > 1 else "")
+    mark.set("id", anchor)
+    SubElement(mark, "a", {"class": "footnote-ref", "href": f"#fn-{number}"}).text = str(number)
+    last = note[-1] if len(note) and note[-1].tag == "p" else SubElement(note, "p")
+    back = {"class": "footnote-backref", "href": f"#{anchor}", "aria-label": "Back to the text"}
+    SubElement(last, "a", back).text = "\N{NO-BREAK SPACE}↑"
 
 
 def extend(parser: LineParser) -> None:
-    footnotes = FootnoteExtension(
-        USE_DEFINITION_ORDER=False, SEPARATOR="-", BACKLINK_TEXT="&#8593;", PLACE_MARKER="\0"
-    )
-    footnotes.extendMarkdown(parser.md)
-    parser.blocks.register(Definition(parser, footnotes), "footnote", 40)
+    notes: Notes = {}
+    parser.blocks.register(Definition(parser, notes), "footnote", 40)
+    parser.md.inlinePatterns.register(Use(notes), "footnote", 175)
+    parser.md.treeprocessors.register(Endnotes(parser, notes), "endnotes", 15)

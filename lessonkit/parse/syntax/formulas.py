@@ -6,18 +6,21 @@ import re
 from lessonkit.model import Equation, EquationRef, Formula
 from lessonkit.parse.syntax.page import Page
 from lessonkit.parse.tex import TexError
+from lessonkit.tokens import TOKEN
 
 REFERENCE = re.compile(r"\\(eqref|ref)\s*\{([^{}]*)\}")
 LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 # Private-use characters carry a reference's slot through the converter.
 CARRIED = re.compile("\U000f0002(m[0-9]+)\U000f0003")
 CARRY = str.maketrans("\x02\x03", "\U000f0002\U000f0003")
+NUMBERED = re.compile(r"\\(?:label|tag)\b|\A\s*\\begin\{(?:equation|align|gather|eqnarray)\*?\}")
 LONG = 22  # symbols; browsers never break a formula, so a longer one may need to scroll
 
 
 def add_formula(page: Page, tex: str, line: int, display: bool, punctuation: str = "") -> str:
     """`punctuation` is what follows in the sentence, and must not wrap away from it."""
     anchors: dict[str, str] = {}
+    display = display or bool(NUMBERED.search(tex))
 
     def carry_reference(match: re.Match[str]) -> str:
         place = page.at(line + tex.count("\n", 0, match.start()))
@@ -39,9 +42,9 @@ def add_formula(page: Page, tex: str, line: int, display: bool, punctuation: str
         page.equations.update((label, Equation("", "")) for label in anchors)
         return ""
     for label, anchor in anchors.items():
-        numbered = re.search(rf'id="{re.escape(anchor)}"><mtext>\(?(.*?)\)?</mtext>', mathml)
-        if numbered:
-            page.equations[label] = Equation(anchor, html.unescape(numbered[1]))
+        if cell := re.search(rf'id="{re.escape(anchor)}">(.*?)</mtd>', mathml):
+            number = html.unescape(re.sub(r"<[^>]*>", "", TOKEN.sub("", cell[1])))
+            page.equations[label] = Equation(anchor, re.sub(r"^\((.*)\)$", r"\1", number))
             page.anchors.add(anchor)
 
     symbols = len(re.sub(r"<[^>]*>|&\w+;", "", mathml))

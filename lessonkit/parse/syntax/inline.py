@@ -4,15 +4,21 @@ import re
 import string
 from xml.etree.ElementTree import Element
 
-from markdown.inlinepatterns import InlineProcessor, SubstituteTagInlineProcessor
+from markdown.inlinepatterns import (
+    InlineProcessor,
+    ReferenceInlineProcessor,
+    SimpleTagInlineProcessor,
+    SubstituteTagInlineProcessor,
+)
 from markdown.util import AtomicString
 
 from lessonkit.parse.syntax.lines import LineParser
 
 # Sentence punctuation after an address is not part of it, nor is an unmatched bracket.
-BARE_ADDRESS = (
+BARE_ADDRESS = re.compile(
     r"(?<![\w/.@])(?:https?://|www\.)(?:[^\s<>()\x02]|\([^\s<>()\x02]*\))+(?<![?!.,:;*_~'\"\]])"
 )
+SINGLE_TILDES = r"(?<![~\w])(~)(?=\S)([^~]+)(?<=\S)~(?![~\w])"
 
 
 class BareAddress(InlineProcessor):
@@ -28,6 +34,10 @@ def extend(parser: LineParser) -> None:
     md = parser.md
     md.ESCAPED_CHARS = list(string.punctuation)
     md.inlinePatterns.register(SubstituteTagInlineProcessor(r"\\\n", "br"), "hard_break", 175)
-    md.inlinePatterns.register(BareAddress(BARE_ADDRESS, md), "bare_address", 85)
+    md.inlinePatterns.register(BareAddress(BARE_ADDRESS.pattern, md), "bare_address", 85)
+    md.inlinePatterns.register(SimpleTagInlineProcessor(SINGLE_TILDES, "del"), "strike", 55)
+    for pattern in md.inlinePatterns:
+        if isinstance(pattern, ReferenceInlineProcessor):  # "[1] [2]" is two links, not one
+            pattern.RE_LINK = re.compile(r"\[([^\[\]]*)\]")  # type: ignore[misc]
     assert md.delimiters
     md.delimiters.add("~", "del", double=True)

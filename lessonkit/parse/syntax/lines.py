@@ -75,17 +75,12 @@ class LineParser(BlockParser):
         super().__init__(md)
         self.page = page
         self.blocks: Registry[Block] = Registry()
-        # Blocks that an extension has read already, under the text that it left in their place.
-        self.prepared: dict[str, Element] = {}
 
-    def parseDocument(self, lines: Iterable[str]) -> "ElementTree[Element]":
+    def parseDocument(self, lines: Iterable[str]) -> ElementTree:
         self.root = Element(self.md.doc_tag)
         numbered = (Line(typed.expandtabs(4), n, typed) for n, typed in enumerate(lines, 1))
         self.read_blocks(self.root, deque(numbered))
         return ElementTree(self.root)
-
-    def parseChunk(self, parent: Element, text: str) -> None:
-        parent.extend(self.prepared[text])
 
     def read_blocks(self, parent: Element, lines: Lines) -> bool:
         """Read up to a stray lazy line. Says whether a blank line stood between two blocks."""
@@ -114,14 +109,6 @@ class LineParser(BlockParser):
         return line.blank or (
             not line.lazy and any(block.interrupts(line, following) for block in self.blocks)
         )
-
-    def as_lazy(self, line: Line, previous: Line) -> Line | None:
-        """An unmarked line that may yet carry on a paragraph inside a container."""
-        if previous.blank or line.blank:
-            return None
-        if line.lazy or not any(block.ends_container(line) for block in self.blocks):
-            return line._replace(lazy=True)
-        return None
 
 
 def next_two(lines: Lines) -> tuple[Line, Line | None]:

@@ -2,36 +2,40 @@
 
 import html
 import re
+from itertools import islice
 from xml.etree.ElementTree import Element
 
 from markdown.treeprocessors import Treeprocessor
 from markdown.util import AMP_SUBSTITUTE
 
 from lessonkit.model import Link
-from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines
+from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines, drop
 from lessonkit.tokens import as_plain
 
+# The address and the title may each start a new line.
 DEFINITION = re.compile(
-    r""" {0,3}\[(?P<name>[^\[\]^][^\[\]]*)\]: *(?P<target><[^<>]*>|\S+)"""
-    r"""(?: +(?P<title>".*"|'.*'|\(.*\)))? *$"""
+    r""" {0,3}\[(?P<name>[^\[\]^\n][^\[\]\n]*)\]: *\n? *(?P<target><[^<>\n]*>|[^\s$]\S*)"""
+    r"""(?:(?: +| *\n *)(?P<title>".*"|'.*'|\(.*\)))? *(?=\n|$)"""
 )
 ADDRESSES = {"a": "href", "img": "src"}
 
 
 class Definition(Block):
     def starts(self, line: Line, following: Line | None) -> bool:
-        return bool(DEFINITION.match(line.text))
+        text = f"{line.text}\n{following.text}" if following else line.text
+        return bool(DEFINITION.match(text))
 
     def interrupts(self, line: Line, following: Line | None) -> bool:
         return False
 
     def read(self, parent: Element, lines: Lines) -> None:
-        line = lines.popleft()
-        match = DEFINITION.match(line.text)
+        number = lines[0].number
+        match = DEFINITION.match("\n".join(line.text for line in islice(lines, 3)))
         assert match
+        drop(lines, match[0].count("\n") + 1)
         name, target = " ".join(match["name"].lower().split()), match["target"].strip("<>")
         self.md.references.setdefault(name, (target, (match["title"] or "")[1:-1]))
-        self.page.link_lines[target].append(line.number)
+        self.page.link_lines[target].append(number)
 
 
 class Addresses(Treeprocessor):
@@ -50,9 +54,11 @@ class Addresses(Treeprocessor):
                 element.set(attribute, self.page.add(link))
             element.attrib = {name: as_plain(value) for name, value in element.items()}
 
-    def line_of(self, target: str) -> int:
+    def line_of(self, target: str) -> int | None:
         if lines := self.page.link_lines.get(target):
             return lines.popleft() if len(lines) > 1 else lines[0]
+        if target.startswith(("mailto:", "http://www.", AMP_SUBSTITUTE)):
+            return None  # never a fault, so not worth a search
         return self.page.source.count("\n", 0, max(0, self.page.source.find(target))) + 1
 
 

@@ -1,12 +1,12 @@
 """Lists as CommonMark reads them, with GitHub's task items."""
 
 import re
-from itertools import islice
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown.treeprocessors import Treeprocessor
 
 from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines, drop
+from lessonkit.parse.syntax.nesting import gather
 from lessonkit.parse.syntax.paragraphs import RULE
 
 MARKER = re.compile(r" {0,3}(?:[-+*]|(?P<number>[0-9]{1,9})[.)])(?= |$)")
@@ -49,17 +49,13 @@ class List(Block):
         first = lines[0].after(marker_end)
         # Five spaces or more after the marker start indented code.
         width = marker_end + (1 if first.blank or first.indent > 4 else first.indent)
-        inside = [lines[0].after(width)]
-        for line in islice(lines, 1, None):
-            if line.blank and first.blank and len(inside) == 1:
-                break
-            if line.blank or (line.indent >= width and not line.lazy):
-                inside.append(line.after(width))
-            elif lazy := self.parser.as_lazy(line, inside[-1]):
-                inside.append(lazy)
-            else:
-                break
-        return inside
+        if first.blank and len(lines) > 1 and lines[1].blank:
+            return [first]
+
+        def unmark(line: Line) -> Line | None:
+            return line.after(width) if line.blank or line.indent >= width else None
+
+        return gather(self.parser, lines, lines[0].after(width), unmark)
 
     def mark_task(self, item: Element) -> None:
         if len(item) and item[0].tag == "p" and (task := TASK.match(item[0].text or "")):

@@ -1,11 +1,11 @@
 """Paragraphs, underlined headings and rules."""
 
 import re
-from itertools import islice
+from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement
 
 from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines
-from lessonkit.parse.syntax.spans import awaited_closer, shield
+from lessonkit.parse.syntax.spans import closer_of, left_open, shield
 
 UNDERLINE = re.compile(r" {0,3}(=+|-+) *$")
 RULE = re.compile(r" {0,3}([-*_])(?: *\1){2,} *$")
@@ -14,6 +14,7 @@ NOT_MATHS = re.compile(
     r" *(?:#+ |```|///|[^\\^_={}]*(?:[A-Za-z]{2,} [a-z]{2,}|[A-Za-z][a-z]{3,}[.:]))"
     r"|[^{]*(?<![\\$])\$(?!\$)"
 )
+LONGEST_FORMULA = 1_000  # lines
 
 
 class Paragraph(Block):
@@ -43,21 +44,25 @@ def take_line(lines: Lines) -> list[Line]:
     """One line, with the rest of any formula or comment that it opens, blank lines and all."""
     taken = [lines.popleft()]
     rest = taken[0].text
-    while (closer := awaited_closer(rest)) and (count := lines_until(closer, lines)):
+    while (opener := left_open(rest)) and (count := lines_to_close(opener, lines)):
         taken += [lines.popleft() for _ in range(count)]
-        rest = taken[-1].text.partition(closer)[2]
+        rest = taken[-1].text.partition(closer_of(opener))[2]
     return taken
 
 
-def lines_until(closer: str, lines: Lines) -> int:
-    past_blank = False
-    for count, line in enumerate(islice(lines, 10_000), 1):
-        if past_blank and closer != "-->" and NOT_MATHS.match(line.text.partition(closer)[0]):
-            break
-        if closer in line.text:
+def lines_to_close(opener: str, lines: Iterable[Line]) -> int:
+    """0 for a formula that is never closed. A comment then runs to the end."""
+    closer, past_blank, count = closer_of(opener), False, 0
+    for count, line in enumerate(lines, 1):
+        text, closed, _ = line.text.partition(closer)
+        if opener != "<!--":
+            reopened = line.text.lstrip().startswith(opener) and opener in text
+            if reopened or count > LONGEST_FORMULA or (past_blank and NOT_MATHS.match(text)):
+                return 0
+        if closed:
             return count
         past_blank = past_blank or line.blank
-    return 0
+    return count if opener == "<!--" else 0
 
 
 class Rule(Block):

@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from lessonkit.faults import suggest
 from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines
+from lessonkit.parse.syntax.nesting import gather
 from lessonkit.parse.syntax.spans import shield
 
 MARKER = re.compile(r" {0,3}> ?")
@@ -17,14 +18,9 @@ class Quote(Block):
         return bool(MARKER.match(line.text))
 
     def read(self, parent: Element, lines: Lines) -> None:
-        inside: list[Line] = []
-        for line in lines:
-            if not line.lazy and (marker := MARKER.match(line.text)):
-                inside.append(line.after(marker.end()))
-            elif lazy := self.parser.as_lazy(line, inside[-1]):
-                inside.append(lazy)
-            else:
-                break
+        first = unmark(lines[0])
+        assert first
+        inside = gather(self.parser, lines, first, unmark)
         if callout := CALLOUT.match(inside[0].text):
             kind, number = callout[1].lower(), inside[0].number
             if kind not in CALLOUT_KINDS:
@@ -35,6 +31,11 @@ class Quote(Block):
         else:
             element = SubElement(parent, "blockquote")
         self.parser.read_container(element, inside, lines)
+
+
+def unmark(line: Line) -> Line | None:
+    marker = MARKER.match(line.text)
+    return line.after(marker.end()) if marker else None
 
 
 def add_callout(parent: Element, kind: str, title: str) -> Element:

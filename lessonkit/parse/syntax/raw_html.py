@@ -8,9 +8,11 @@ from markdown.util import BLOCK_LEVEL_ELEMENTS
 from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines
 from lessonkit.parse.syntax.paragraphs import take_line
 from lessonkit.parse.syntax.spans import shield
+from lessonkit.parse.syntax.tags import ATTRIBUTE
 
 VERBATIM = re.compile(r" {0,3}<(pre|script|style|textarea|svg)(?=[ >]|$)", re.I)
 COMMENT = re.compile(r" {0,3}<!--")
+HEADING = re.compile(r"<(h[1-6])(\s[^<>]*)?>((?:(?!<a\b|<img\b|<h\d).)*?)</\1>", re.S)
 BLOCK_TAG = re.compile(rf" {{0,3}}</?(?:{'|'.join(BLOCK_LEVEL_ELEMENTS)})(?=[ />]|$)", re.I)
 
 
@@ -22,18 +24,27 @@ class RawHtml(Block):
         first = lines[0]
         comment = COMMENT.match(first.text)
         if verbatim := VERBATIM.match(first.text):
-            taken = [lines.popleft()]
-            while lines and f"</{verbatim[1].lower()}>" not in taken[-1].text.lower():
+            taken, closer = [lines.popleft()], f"</{verbatim[1].lower()}>"
+            while lines and closer not in taken[-1].text.lower():
                 taken.append(lines.popleft())
+            if closer not in taken[-1].text.lower():
+                message = f"this <{verbatim[1]}> is never closed; add {closer} after it"
+                self.page.fault(first.number, message)
         else:
             taken = take_line(lines)
             while not comment and lines and not lines[0].blank and not lines[0].lazy:
                 taken += take_line(lines)
         text = "\n".join(line.text for line in taken).strip()
-        if comment:  # whatever follows it on its line is an ordinary paragraph
-            text = shield(text, first.number, self.parser).strip()
-        else:
-            text = self.md.htmlStash.store(shield(text, first.number, self.parser, in_html=True))
+        # Whatever follows a comment on its line is an ordinary paragraph.
+        text = shield(text, first.number, self.parser, in_html=not comment).strip()
+        if not comment and (heading := HEADING.match(text)):  # it belongs in the contents
+            found = ATTRIBUTE.findall(heading[2] or "")
+            element = SubElement(parent, heading[1], {name: "".join(v) for name, *v in found})
+            element.text = self.md.htmlStash.store(heading[3].strip())
+            text = text[heading.end() :].strip()
+        if text and not comment:
+            # Python-Markdown knows a block by its first tag, if a space or > ends the name.
+            text = self.md.htmlStash.store(re.sub(r"\A(</?\w+)\n", r"\1 ", text))
         if text:
             SubElement(parent, "p").text = text
 

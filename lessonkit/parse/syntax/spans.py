@@ -4,11 +4,13 @@ One scan from the left decides what is code and what is maths, before Markdown c
 subscript as emphasis, and while each span's line is still known.
 """
 
+import html
 import re
 
 from lessonkit.model import EquationRef, ValueRef
-from lessonkit.parse.syntax.dollars import inline_formula, reads_as_prose
+from lessonkit.parse.syntax.dollars import TEX_SIGN, inline_formula, reads_as_prose
 from lessonkit.parse.syntax.formulas import add_formula
+from lessonkit.parse.syntax.inline import BARE_ADDRESS
 from lessonkit.parse.syntax.lines import LineParser
 from lessonkit.parse.syntax.tags import TAG, rewrite_tag
 
@@ -19,44 +21,61 @@ SPAN = re.compile(
     + "|".join(
         [
             r"\$`(?P<quoted_maths>[^`]+)`\$",
+            r"\${3,}",
             CODE,
-            rf"(?P<delimited_maths>{DISPLAY}|\\\()",
+            rf"(?P<delimited_maths>{DISPLAY}|\\\(|\\\\[(\[])",
             r"(?P<definition>(?m:^)\\(?:(?:re)?newcommand|DeclareMathOperator)\b[^\n]*)",
             r"\\(?P<reference>(?:eq)?ref\{[^{}]*\})",
             r"(?P<dollar_maths>\$)",
             r"(?P<escape>\\.)",
             r"(?P<comment><!--.*?(?:-->|\Z))",
-            r"(?P<verbatim><(?P<element>pre|code|script|style|textarea)\b.*?</(?P=element)>)",
+            r"(?P<verbatim><(?P<element>pre|code|script|style|textarea)\b"
+            r"(?:(?!<(?P=element)\b).)*?</(?P=element)>)",
             rf"(?P<tag>{TAG})",
-            r"\]\(\s*(?P<destination><[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))*)",
-            r"https?://[^\s<>\]]+",
+            r"\]\((?=[^)\]]*+(?:\](?!\()[^)\]]*+)*+\))"
+            r"\s*(?P<destination><[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))*)",
+            r"(?P<unclosed_destination>\]\()",
+            r"(?P<address>https?://[^\s<>\]]+)",
             r"(?P<value>\{\{\s*[A-Za-z][^{}]*\}\})",
         ]
     )
     + ")",
     re.S,
 )
-OPENER = re.compile(rf"{CODE}|(?P<opener>{DISPLAY}|<!--)|\\.")
+OPENER = re.compile(rf"(?=[`$\\<])(?:{CODE}|\${{3,}}|(?P<opener>{DISPLAY}|<!--)|\\.|\$)")
 VALUE = re.compile(r"(?P<figure>[\w-]+)(?P<path>(?:\.[\w-]+|\[[^\[\]]+\])+)\s*(?::(?P<format>.*))?")
 PUNCTUATION = re.compile(r"[.,;:?]?")
+# Mentioned in a sentence, one of these would swallow the rest of the page.
+SWALLOWING_TAG = re.compile(r"<(?:script|style|textarea|title|xmp|plaintext|noembed)\b", re.I)
 
 
 def closer_of(opener: str) -> str:
-    pairs = {"$$": "$$", "\\[": "\\]", "\\(": "\\)", "<!--": "-->"}
-    return pairs.get(opener) or opener.replace("begin", "end", 1)
+    if opener == "<!--":
+        return "-->"
+    return opener.replace("[", "]").replace("(", ")").replace("\\begin", "\\end")
 
 
-def awaited_closer(line: str) -> str | None:
-    """What would close the displayed formula or comment that this line leaves open."""
+def left_open(line: str) -> str | None:
+    """The opener of the displayed formula or comment that this line does not close."""
     position = 0
     while match := OPENER.search(line, position):
         position = match.end()
-        if match["opener"]:
-            closer = closer_of(match["opener"])
-            if (end := line.find(closer, position)) < 0:
-                return closer
-            position = end + len(closer)
+        if match[0] == "$" and (formula := inline_formula(line, match.start())):
+            position = formula.end()
+        elif opener := match["opener"]:
+            if (end := line.find(closer_of(opener), position)) < 0:
+                return None if opener == "\\[" and reads_as_prose(line[position:]) else opener
+            position = end + len(closer_of(opener))
     return None
+
+
+def is_escaped_bracket(before: str, opener: str, inside: str) -> bool:
+    r"""\[ and \( are also how Markdown escapes a bracket: \[1\], file\(s\), \[[pdf](a.pdf)\]."""
+    if reads_as_prose(inside) or not inside.strip() or re.match(r"\[[^\[\]]*\]\(", inside):
+        return True
+    if before.isalnum() and before.isascii() and not TEX_SIGN.search(inside):
+        return True
+    return opener.endswith("[") and bool(re.fullmatch(r"[\d, –-]*", inside))
 
 
 def shield(text: str, line: int, parser: LineParser, in_html: bool = False) -> str:
@@ -96,34 +115,42 @@ class Scan:
 
     def take_dollar_maths(self, match: re.Match[str]) -> str:
         found = inline_formula(self.text, match.start())
-        return self.formula(found[1], found.end()) if found else "$"
+        if found:
+            return self.formula(found[1], found.end())
+        if re.match(r"\\[A-Za-z]{2}", self.text[self.end : self.end + 3]):  # no price starts so
+            self.page.fault(self.line, "this $ is never closed; add $ after the formula")
+        return "$"
 
     def take_delimited_maths(self, match: re.Match[str]) -> str:
         opener, closer = match[0], closer_of(match[0])
-        found = re.compile(rf"((?:\\.|[^\\])*?){re.escape(closer)}", re.S).match(
-            self.text, self.end
-        )
-        if opener in ("\\[", "\\("):  # these are also Markdown's way to escape a bracket
-            inside = found[1] if found else self.text[self.end :]
-            if reads_as_prose(inside) or (opener == "\\[" and re.fullmatch(r"[\d, –-]*", inside)):
+        before = self.text[max(0, match.start() - 200) : match.start()].rpartition("\n")[2]
+        found = self.up_to(opener, closer)
+        if opener[-1] in "[(":
+            if found and is_escaped_bracket(before[-1:], opener, found[1]):
                 return opener
-            if not found and not inside.startswith("\n"):
+            if not found and (before or not self.text.startswith("\n", self.end)):
                 return opener
         if not found:
-            self.page.fault(self.line, f"this {opener} is never closed; add {closer} after it")
-            return ""
+            if opener == "$$" or not before:  # mid-sentence, \begin{document} is only a mention
+                self.page.fault(self.line, f"this {opener} is never closed; add {closer} after it")
+            return opener
         if opener.startswith("\\begin"):
             return self.formula(opener + found[0], found.end(), display=True)
-        return self.formula(
-            found[1], found.end(), opener != "\\(" and self.stands_apart(match, found)
-        )
+        display = self.stands_apart(before, found) if opener == "$$" else opener.endswith("[")
+        return self.formula(found[1], found.end(), display)
 
-    def stands_apart(self, opening: re.Match[str], found: re.Match[str]) -> bool:
+    def up_to(self, opener: str, closer: str) -> re.Match[str] | None:
+        """The text up to `closer`. Giving up at a second opener keeps the scan linear."""
+        stop = f"{re.escape(opener)}|{re.escape(closer)}"
+        pattern = rf"((?:[^\\$]++|(?!{stop})(?:\\.|\$))*+){re.escape(closer)}"
+        return re.compile(pattern, re.S).match(self.text, self.end)
+
+    def stands_apart(self, before: str, found: re.Match[str]) -> bool:
         """Many notes write $$k$$ in mid-sentence, and mean it to stay in the sentence."""
-        before = self.text[self.text.rfind("\n", 0, opening.start()) + 1 : opening.start()]
-        in_sentence = before.strip() or re.compile(r"[^\n\w]*\w").match(self.text, found.end())
-        is_large = re.search(r"\n|\\\\|\\(?:begin|label|tag)\b", found[1])
-        return opening[0] == "\\[" or bool(is_large) or not in_sentence
+        if re.search(r"\n|\\\\|\\begin\b", found[1]):
+            return True
+        after = self.text[found.end() : found.end() + 200].partition("\n")[0]
+        return not re.sub(TAG, "", before).strip() and not re.search(r"\w", re.sub(TAG, "", after))
 
     def take_reference(self, match: re.Match[str]) -> str:
         command, _, label = match["reference"][:-1].partition("{")
@@ -146,6 +173,8 @@ class Scan:
         return self.raw(rewrite_tag(opening[0], self.line, self.page) + match[0][opening.end() :])
 
     def take_tag(self, match: re.Match[str]) -> str:
+        if not self.in_html and SWALLOWING_TAG.match(match[0]):
+            return self.raw(html.escape(match[0]))
         return self.raw(rewrite_tag(match[0], self.line, self.page))
 
     def raw(self, markup: str) -> str:
@@ -153,6 +182,15 @@ class Scan:
 
     def take_destination(self, match: re.Match[str]) -> str:
         self.page.link_lines[match["destination"].strip("<>")].append(self.line)
+        return match[0]
+
+    def take_unclosed_destination(self, match: re.Match[str]) -> str:
+        # Python-Markdown would search the rest of the paragraph again for each of these.
+        return match[0] if self.in_html else "]\\("
+
+    def take_address(self, match: re.Match[str]) -> str:
+        if address := BARE_ADDRESS.match(match[0]):
+            self.page.link_lines[address[0]].append(self.line)
         return match[0]
 
     def take_value(self, match: re.Match[str]) -> str:

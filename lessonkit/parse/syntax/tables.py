@@ -1,48 +1,73 @@
-"""Find GitHub's tables, and hand their rows to Python-Markdown with the maths made safe."""
+"""GitHub's tables, whose cells may hold maths with bars."""
 
 import re
 from xml.etree.ElementTree import Element, SubElement
 
-from markdown.extensions.tables import TableProcessor
-
+from lessonkit.parse.syntax.dollars import inline_formula
 from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines
-from lessonkit.parse.syntax.spans import shield
+from lessonkit.parse.syntax.spans import CODE, shield
 
 ALIGNMENT_ROW = re.compile(r"(?=.*\|) {0,3}\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *$")
-BAR = re.compile(r"(?<!\\)\|")
-
-
-def cells(row: str) -> list[str]:
-    return BAR.split(re.sub(r"^\||(?<!\\)\|$", "", row.strip()))
+ALIGNMENTS = {":-": "left", "-:": "right", "::": "center"}
+BAR = re.compile(r"\\.|\|")
+BAR_OR_SPAN = re.compile(rf"{CODE}|\$\$[^$]+\$\$|\\\((?:(?!\\\().)*?\\\)|\\.|[$|]")
 
 
 class Table(Block):
     def starts(self, line: Line, following: Line | None) -> bool:
         if not following or following.lazy or not ALIGNMENT_ROW.match(following.text):
             return False
-        without_maths = re.sub(r"\$[^$]*\$|`[^`]*`", "x", line.text)
-        return len(cells(following.text)) in (len(cells(line.text)), len(cells(without_maths)))
+        width = len(split(following.text, BAR))
+        return len(cells(line.text, width)) == width
 
     def read(self, parent: Element, lines: Lines) -> None:
-        header, alignment = lines.popleft(), cells(lines.popleft().text)
-        rows = [self.shield_row(header, len(alignment)), f"|{'|'.join(alignment)}|"]
+        header, rules = lines.popleft(), split(lines.popleft().text, BAR)
+        sides = [ALIGNMENTS.get(rule.strip()[0] + rule.strip()[-1]) for rule in rules]
+        table = SubElement(SubElement(parent, "div", {"class": "table", "tabindex": "0"}), "table")
+        self.add_row(SubElement(table, "thead"), "th", header, sides)
         while lines and not lines[0].lazy and not self.parser.ends_paragraph(lines):
-            rows.append(self.shield_row(lines.popleft(), len(alignment)))
-        processor = TableProcessor(self.parser, {"use_align_attribute": False})
-        scroller = SubElement(parent, "div", {"class": "table", "tabindex": "0"})
-        if processor.test(scroller, text := "\n".join(rows)):
-            processor.run(scroller, [text])
-        else:
-            self.page.fault(header.number, "this table's header does not fit its --- row; mend it")
+            body = table[1] if len(table) > 1 else SubElement(table, "tbody")
+            self.add_row(body, "td", lines.popleft(), sides)
 
-    def shield_row(self, line: Line, width: int) -> str:
-        """Bars belong to a formula only where the row would otherwise have too many cells."""
-        if len(plain := cells(line.text)) <= width:
-            row = [shield(cell, line.number, self.parser) for cell in plain]
-        else:
-            row = cells(shield(line.text, line.number, self.parser))
-        # GitHub needs a bar in a cell's code escaped, and shows it without the backslash.
-        return re.sub(r"`[^`]*`", lambda code: code[0].replace("\\|", "|"), f"|{'|'.join(row)}|")
+    def add_row(self, parent: Element, tag: str, line: Line, sides: list[str | None]) -> None:
+        row, width = SubElement(parent, "tr"), len(sides)
+        texts = cells(line.text, width)
+        if len(texts) > width:  # GitHub drops the extra cells; here they stay in sight
+            texts[width - 1 :] = ["|".join(texts[width - 1 :]).rstrip("| ")]
+        for side, text in zip(sides, texts + [""] * width, strict=False):
+            cell = SubElement(row, tag, {"style": f"text-align: {side};"} if side else {})
+            cell.text = shield(unescape_bars(text), line.number, self.parser).strip()
+
+
+def cells(row: str, width: int) -> list[str]:
+    """Bars belong to a formula or to code only where the row would otherwise be too long."""
+    plain = split(row, BAR)
+    return plain if len(plain) <= width else split(row, BAR_OR_SPAN)
+
+
+def split(row: str, pattern: re.Pattern[str]) -> list[str]:
+    row = row.strip().removeprefix("|")
+    found, start, position = [], 0, 0
+    while match := pattern.search(row, position):
+        position = match.end()
+        if match[0] == "|":
+            found.append(row[start : match.start()])
+            start = position
+        elif match[0] == "$" and (formula := inline_formula(row, match.start())):
+            # In "| $ | $ |", the dollars are cells.
+            position = formula.end() if formula[1].strip("| ") else position
+    return [*found, row[start:]] if row[start:] else found
+
+
+def unescape_bars(cell: str) -> str:
+    r"""GitHub needs every bar in a cell escaped, but to TeX a pair of \| is a norm."""
+
+    def unescape(span: re.Match[str]) -> str:
+        text = span[0]
+        is_norm = text[0] == "$" and text.count("\\|") % 2 == 0 and "\\|\\|" not in text
+        return text if is_norm else text.replace("\\|", "|")
+
+    return re.sub(rf"{CODE}|\$[^$]+\$", unescape, cell) if "\\|" in cell else cell
 
 
 def extend(parser: LineParser) -> None:
