@@ -10,6 +10,7 @@ from lessonkit.faults import ContentError, Fault, Place
 from lessonkit.files import require_inside
 from lessonkit.model import Chapter, FigureBlock, FigureSpec, Lesson, Settings
 from lessonkit.parse.chapter import read_chapter
+from lessonkit.parse.listings import prune_stores, store_for
 from lessonkit.parse.settings import read_settings
 from lessonkit.project import Project
 
@@ -21,7 +22,7 @@ def read_lesson(project: Project) -> Lesson:
     pages: dict[str, Chapter] = {}
     drafts = []
     for file in markdown_files(project.content, project):
-        chapter = read_page(file, project.content, settings)
+        chapter = read_page(file, project, settings)
         if chapter.draft:
             drafts.append(chapter)
             continue
@@ -32,6 +33,7 @@ def read_lesson(project: Project) -> Lesson:
         pages.setdefault(chapter.page.casefold(), chapter)
     if not pages:
         faults.append(Fault(Place(project.content), "there is no page to build; add index.md"))
+    prune_stores((chapter.page for chapter in pages.values()), project.cache)
     figures = unique_figures(list(pages.values()), faults)
     return Lesson(settings, tuple(pages.values()), tuple(drafts), figures, tuple(faults))
 
@@ -59,13 +61,19 @@ def reading_order(path: Path) -> tuple[bool, list[int | str], str]:
     return stem != "index", [int(r) if i % 2 else r for i, r in enumerate(runs)], path.name
 
 
-def read_page(file: Path, content: Path, settings: Settings) -> Chapter:
+def read_page(file: Path, project: Project, settings: Settings) -> Chapter:
+    content = project.content
     page = unicodedata.normalize("NFC", file.relative_to(content).with_suffix(".html").as_posix())
     try:
         require_inside(file, content, Place(file), file.name)
-        return read_chapter(file, page, settings)
+        return read_chapter(file, page, settings, store_for(page, project.cache))
     except ContentError as error:
         return Chapter(file, page, faults=tuple(error.faults))
+    except OSError as error:
+        if error.filename != str(file):
+            raise
+        fault = Fault(Place(file), f"this file cannot be read: {error.strerror}; mend or remove it")
+        return Chapter(file, page, faults=(fault,))
 
 
 def unique_figures(chapters: list[Chapter], faults: list[Fault]) -> tuple[FigureSpec, ...]:

@@ -9,6 +9,7 @@ from lessonkit import limits
 from lessonkit.faults import ContentError, Fault, Place
 from lessonkit.files import read_text
 from lessonkit.model import Chapter, Settings
+from lessonkit.parse.listings import Listings
 from lessonkit.parse.mapping import Entry, as_flag, read_mapping
 from lessonkit.parse.syntax import make_parser
 from lessonkit.parse.syntax.lines import LineParser
@@ -22,20 +23,22 @@ FRONT_MATTER = re.compile(
 CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufeff]")
 
 
-def read_chapter(file: Path, page: str, settings: Settings) -> Chapter:
+def read_chapter(file: Path, page: str, settings: Settings, store: Path) -> Chapter:
     if (size := file.stat().st_size) > limits.MARKDOWN_BYTES:
         message = (
             f"the file is {size / limits.MB:.1f} MB, past the limit of "
             f"{limits.MARKDOWN_BYTES // limits.MB} MB; split it into chapters"
         )
         raise ContentError(Fault(Place(file), message))
-    return parse_chapter(read_text(file), file, page, settings)
+    return parse_chapter(read_text(file), file, page, settings, store)
 
 
 @lru_cache(maxsize=256)  # under `serve`, only the chapter that changed is parsed again
-def parse_chapter(text: str, file: Path, name: str, settings: Settings) -> Chapter:
+def parse_chapter(
+    text: str, file: Path, name: str, settings: Settings, store: Path | None = None
+) -> Chapter:
     header, body = split_front_matter(CONTROL_CHARACTERS.sub("", text), file)
-    page = Page(file, body, settings)
+    page = Page(file, body, settings, Listings(store))
     front = read_front_matter(header, page)
     if draft := front.get("draft"):
         if as_flag(draft.value):
@@ -49,6 +52,7 @@ def parse_chapter(text: str, file: Path, name: str, settings: Settings) -> Chapt
         raise ContentError(
             Fault(Place(file), "blocks are nested too deeply; flatten them")
         ) from None
+    page.listings.save()
     title, description = (as_html(front.get(key), parser) for key in ("title", "description"))
     first_title = next((heading.html for heading in page.headings if heading.level == 1), "")
     return Chapter(

@@ -2,7 +2,6 @@
 
 import html
 import re
-from functools import lru_cache
 from xml.etree.ElementTree import Element, SubElement
 
 from lessonkit.parse.syntax.formulas import add_formula
@@ -60,22 +59,8 @@ def add_code(block: Block, parent: Element, lines: list[Line], language: str) ->
     inner = SubElement(SubElement(parent, "pre", tabindex="0"), "code")
     if language:
         inner.set("class", f"language-{language}")
-    markup = highlight(code, language) if language else html.escape(code)
+    markup = block.page.listings.highlight(code, language) if language else html.escape(code)
     inner.text = block.md.htmlStash.store(markup.removesuffix("\n"))  # Python-Markdown adds one
-
-
-@lru_cache(maxsize=1024)
-def highlight(code: str, language: str) -> str:
-    import pygments
-    from pygments.formatters.html import HtmlFormatter
-    from pygments.lexers import get_lexer_by_name
-    from pygments.util import ClassNotFound
-
-    try:
-        lexer = get_lexer_by_name(language, stripnl=False)
-    except ClassNotFound:
-        return html.escape(code)
-    return pygments.highlight(code, lexer, HtmlFormatter(nowrap=True))
 
 
 def extend(parser: LineParser) -> None:

@@ -10,6 +10,7 @@ from markdown.inlinepatterns import (
     SimpleTagInlineProcessor,
     SubstituteTagInlineProcessor,
 )
+from markdown.treeprocessors import Treeprocessor
 from markdown.util import AtomicString
 
 from lessonkit.parse.syntax.lines import LineParser
@@ -18,6 +19,7 @@ from lessonkit.parse.syntax.lines import LineParser
 BARE_ADDRESS = re.compile(
     r"(?<![\w/.@])(?:https?://|www\.)(?:[^\s<>()\x02]|\([^\s<>()\x02]*\))+(?<![?!.,:;*_~'\"\]])"
 )
+MARKUP = re.compile(r"[*_~`\[<&\\]|  \n|://|www\.")
 SINGLE_TILDES = r"(?<![~\w])(~)(?=\S)([^~]+)(?<=\S)~(?![~\w])"
 
 
@@ -30,6 +32,15 @@ class BareAddress(InlineProcessor):
         return link, m.start(), m.end()
 
 
+class PlainText(Treeprocessor):
+    """Spare text with no markup in it the pass of every inline pattern."""
+
+    def run(self, root: Element) -> None:
+        for element in root.iter():
+            if element.text and not MARKUP.search(element.text):
+                element.text = AtomicString(element.text)
+
+
 def extend(parser: LineParser) -> None:
     md = parser.md
     md.ESCAPED_CHARS = list(string.punctuation)
@@ -39,5 +50,6 @@ def extend(parser: LineParser) -> None:
     for pattern in md.inlinePatterns:
         if isinstance(pattern, ReferenceInlineProcessor):  # "[1] [2]" is two links, not one
             pattern.RE_LINK = re.compile(r"\[([^\[\]]*)\]")  # type: ignore[misc]
+    md.treeprocessors.register(PlainText(md), "plain_text", 25)
     assert md.delimiters
     md.delimiters.add("~", "del", double=True)

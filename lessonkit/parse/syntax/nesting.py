@@ -9,6 +9,9 @@ from lessonkit.parse.syntax.paragraphs import lines_to_close
 from lessonkit.parse.syntax.spans import closer_of, left_open
 
 NOT_A_PARAGRAPH = re.compile(r" *(?:$|#{1,6} |```[^`]*$|~~~)")
+# Lazy lines that carry on nothing are gathered again by the next container. This bound on the
+# returns from lazy to marked lines keeps that linear.
+MOST_RETURNS = 100
 
 
 def gather(
@@ -18,10 +21,13 @@ def gather(
 
     A line without them is lazy: it stays if it can carry on a paragraph or an open formula.
     """
-    inside, checked = [first], 0
+    inside, checked, returns = [first], 0, 0
     rest: Iterator[Line] = islice(lines, 1, None)
     while line := next(rest, None):
         if not line.lazy and (unmarked := unmark(line)):
+            returns += inside[-1].lazy
+            if returns > MOST_RETURNS:
+                break
             inside.append(unmarked)
             continue
         if line.blank and not line.lazy:

@@ -5,14 +5,16 @@ from pathlib import Path
 
 from lessonkit.faults import Fault, Place
 from lessonkit.model import Equation, Heading, Settings, Slot
+from lessonkit.parse.listings import Listings
 from lessonkit.parse.tex import Typesetter
 from lessonkit.tokens import token
 
 
 class Page:
-    def __init__(self, file: Path, source: str, settings: Settings) -> None:
+    def __init__(self, file: Path, source: str, settings: Settings, listings: Listings) -> None:
         self.file = file
         self.source = source
+        self.listings = listings
         self.typesetter = Typesetter(dict(settings.macros))
         self.slots: list[Slot] = []
         self.faults: list[Fault] = []
