@@ -1,6 +1,6 @@
 """Build content/ into output/. `python build.py --help` lists the other commands."""
 
 if __name__ == "__main__":
-    from lessonkit.cli import main
+    from lessonkit.cli import launch
 
-    raise SystemExit(main())
+    raise SystemExit(launch())

@@ -44,6 +44,13 @@ class OptionError(Exception):
         self.option = option
 
 
+def describe(error: ContentError | OSError) -> str:
+    if isinstance(error, ContentError):
+        return str(error)
+    place = Place(Path(error.filename)) if error.filename else "lessonkit"
+    return f"{place}: {error.strerror or error}; check the file, its permissions and the disk"
+
+
 def suggest(name: str, known: Iterable[str], otherwise: str = "") -> str:
     """The "how to mend it" for a name that does not exist."""
     import difflib  # only a failing build pays for it

@@ -10,3 +10,10 @@ TABLE_ROWS = 1_000_000
 TABLE_COLUMNS = 1_000
 FRAMES = 2_000
 SITE_BYTES = 1_000 * MB  # the most that GitHub Pages publishes
+
+
+def site_too_large(size: int) -> str:
+    return (
+        f"the site would be about {size / MB:,.0f} MB, past the limit of {SITE_BYTES // MB:,} MB; "
+        "lower a figure's size or steps, or leave out large files"
+    )

@@ -11,6 +11,8 @@ from lessonkit.faults import Fault, Place
 # An option as typed. The figure's type hints say later whether "no" is a name or a flag.
 Typed = str | tuple["Typed", ...]
 
+FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -110,6 +112,7 @@ class Asset(NamedTuple):
     file: Path
     offset: int
     size: int
+    named_by_content: bool = True
 
     def read(self) -> bytes:
         with self.file.open("rb") as stream:
@@ -130,7 +133,6 @@ class PanelData(TypedDict):
     label: str
     width: int
     height: int
-    chart: bool
     backdrop: str | None  # a chart's axes, under the marks of every frame
     key: tuple[str, str] | None  # the two ends of a signed picture's colour scale
 
@@ -144,10 +146,10 @@ class FrameData(TypedDict):
 
 
 class FigureData(TypedDict):
-    slider: str
     start: int
     values: dict[str, Any]
     note: str
+    warning: str
     table: list[list[str]]
     panels: list[PanelData]
     frames: list[FrameData]  # empty when a fault elsewhere made drawing pointless
@@ -156,6 +158,12 @@ class FigureData(TypedDict):
 class Computed(NamedTuple):
     data: FigureData
     assets: Mapping[str, Asset]
+
+
+class Figures(NamedTuple):
+    by_id: Mapping[str, Computed]
+    computed: int  # the rest came from the cache
+    faults: tuple[Fault, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,91 @@
+"""The command line. Imports wait until they are needed: a rebuild is mostly import time."""
+
+import argparse
+import gc
+import os
+import sys
+import time
+from pathlib import Path
+
+from lessonkit.faults import ContentError, describe
+from lessonkit.project import Project, UsageError
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="lessonkit",
+        description="Build an interactive lesson as a static site.",
+        epilog="Exit status: 0 built, 1 a fault in the content, 2 a wrong call.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add(
+        "command",
+        nargs="?",
+        default="build",
+        choices=("build", "serve", "new"),
+        help="build the site (the default), serve it while you edit, or start a new project in DIR",
+    )
+    add("folder", nargs="?", metavar="DIR", type=Path, help="for new: the folder to start")
+    add("--content", metavar="DIR", type=Path, default="content", help="default: content")
+    add("--output", metavar="DIR", type=Path, default="output", help="default: output")
+    add("--cache", metavar="DIR", type=Path, default=".cache", help="default: .cache")
+    add("--single-file", action="store_true", help="also write each page as offline/NAME.html")
+    add("--port", metavar="N", type=int, help="for serve; default: 8000, or a free one")
+    return parser
+
+
+def main(arguments: list[str] | None = None) -> int:
+    started = time.perf_counter()
+    parser = make_parser()
+    options = parser.parse_intermixed_args(arguments)
+    if (options.command == "new") != (options.folder is not None):
+        parser.error("only new takes a folder, and it needs one")
+    if options.port is not None and not (options.command == "serve" and 0 <= options.port < 2**16):
+        parser.error("--port is for serve, and takes a number up to 65535")
+    try:
+        run(options, started)
+    except UsageError as error:
+        print(f"lessonkit: {error}", file=sys.stderr)
+        return 2
+    except (ContentError, OSError) as error:
+        print(describe(error), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("Stopped.", file=sys.stderr)
+        return 0 if options.command == "serve" else 130
+    return 0
+
+
+def run(options: argparse.Namespace, started: float) -> None:
+    if options.command == "new":
+        from lessonkit.starter import start_project
+
+        start_project(options.folder)
+        print(f"Started a lesson in {options.folder}. Go there and run: lessonkit serve")
+        return
+    folders = (folder.resolve() for folder in (options.content, options.output, options.cache))
+    project = Project(*folders, single_file=options.single_file)
+    if options.command == "serve" or not project.cache.exists():
+        from lessonkit.compute.processes import warm_up
+
+        warm_up()  # matplotlib loads on another core while the chapters are read
+    if options.command == "serve":
+        from lessonkit.serve import serve
+
+        serve(project, options.port)
+    else:
+        from lessonkit.pipeline import build
+
+        build(project, started).show()
+
+
+def launch() -> int:
+    """What `python build.py` and `lessonkit` run."""
+    if sys.getfilesystemencoding() != "utf-8":  # file names must mean the same in any locale
+        os.environ["PYTHONUTF8"] = "1"
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    gc.set_threshold(100_000)  # a build makes many objects and little garbage
+    status = main()
+    gc.freeze()  # or Python would search them all once more as it exits
+    return status

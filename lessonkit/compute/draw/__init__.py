@@ -1,0 +1,1 @@
+"""Panels: arrays become PNG, and matplotlib charts become SVG."""

@@ -1,0 +1,123 @@
+"""A matplotlib chart whose axes are drawn once, under the marks of each frame."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
+from matplotlib.transforms import Affine2D, ScaledTranslation
+from numpy.typing import ArrayLike
+
+from lessonkit.compute.draw.layout import WIDTH, Plane, add_legend, fit_margins, make_axes
+from lessonkit.compute.draw.overlays import Overlays
+from lessonkit.compute.draw.svg import to_svg
+from lessonkit.compute.draw.theme import CHARACTER_WIDTH
+from lessonkit.palette import INK, KEPT, MUTED
+
+
+class Chart:
+    """What is drawn before the frames stays. What a frame draws belongs to that frame alone.
+
+    Draw with the methods here, or with any method of `axes`, a matplotlib Axes.
+    """
+
+    made: ClassVar[list["Chart"]] = []  # by this process, which computes one figure
+
+    def __init__(
+        self,
+        title: str,
+        x: str,
+        y: str,
+        *,
+        log: bool = False,
+        percent: bool = False,
+        ranks: bool = False,
+        reach: tuple[float, float] | None = None,
+        centre: tuple[float, float] = (0, 0),
+        height: int = 250,
+    ) -> None:
+        """`log` and `percent` apply to y, and `ranks` keeps x whole. `reach` makes a plane with
+        equal scales that extends at least so far from `centre` in x and in y."""
+        self.title, self.height = title, height
+        self.plane = Plane(centre, reach) if reach else None
+        self.footer = 0  # the legend's height
+        self.axes = make_axes(x, y, log, percent, ranks)
+        self.overlays = Overlays(self.axes)
+        self.made.append(self)
+
+    def line(self, x: ArrayLike, y: ArrayLike, color: str = KEPT, **style: Any) -> Line2D:
+        """`style` takes what a matplotlib Line2D does, such as ls, lw, marker and label."""
+        self.axes.add_line(line := Line2D(np.atleast_1d(x), np.atleast_1d(y), color=color, **style))
+        return line
+
+    def dots(self, x: ArrayLike, y: ArrayLike, color: str = KEPT, **style: Any) -> Line2D:
+        many = np.size(x) > 80
+        usual = {"marker": "o", "ms": 4.5 if many else 8, "alpha": 0.65 if many else 1, "zorder": 3}
+        return self.line(x, y, color, ls="", **(usual | style))
+
+    def segments(self, start: ArrayLike, end: ArrayLike, color: str = MUTED, **style: Any) -> None:
+        """A stroke from each (x, y) row of `start` to that of `end`."""
+        first, last = np.broadcast_arrays(np.atleast_2d(start), np.atleast_2d(end))
+        x, y = np.stack([first, last, np.full(first.shape, np.nan)], axis=1).reshape(-1, 2).T
+        self.line(x, y, color, **({"lw": 1, "solid_capstyle": "butt"} | style))
+
+    def area(self, x: ArrayLike, y: ArrayLike, color: str = KEPT, **style: Any) -> None:
+        """A filled outline. It does not widen the limits."""
+        self.axes.add_artist(Polygon(np.column_stack([x, y]), color=color, lw=0, **style))
+
+    def cut(self, x: float) -> None:
+        """A dashed upright line, such as the place where a spectrum is cut."""
+        across = self.axes.get_xaxis_transform()
+        self.axes.add_artist(Line2D([x, x], [0, 1], color=INK, lw=1, ls="--", transform=across))
+
+    def level(self, y: float, name: str = "", color: str = MUTED) -> None:
+        """A dotted line across the chart, named at its right end."""
+        self.axes.axhline(y, color=color, lw=1.2, ls=":")
+        if name:
+            self.label(1, y, name, color, (0, 3), ha="right", va="bottom", across=True)
+
+    def arrow(self, tip: ArrayLike, color: str, name: str = "", tail: ArrayLike = (0, 0)) -> None:
+        """On a chart with `reach`. The name stands beyond the tip."""
+        start, end = np.asarray(tail, float), np.asarray(tip, float)
+        angle = math.atan2(*(end - start)[::-1])
+        at_tip = Affine2D().rotate(angle) + ScaledTranslation(*end, self.axes.transData)
+        self.segments(start, end, color, lw=2.5, zorder=5)
+        head = Polygon([(3, 0), (-8, 5), (-8, -5)], color=color, lw=0, zorder=5, transform=at_tip)
+        self.axes.add_artist(head)
+        if name:
+            away = (7 + len(name) * CHARACTER_WIDTH / 2) * math.cos(angle), 13 * math.sin(angle)
+            self.label(*end, name, color, away, ha="center", weight="bold")
+
+    def label(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        color: str = INK,
+        shift: tuple[float, float] = (0, 0),
+        across: bool = False,
+        **style: Any,
+    ) -> None:
+        """Text at a point, moved by `shift` pixels. With `across`, x runs from 0 to 1."""
+        base = self.axes.get_yaxis_transform() if across else self.axes.transData
+        style = {"va": "center", "zorder": 6} | style
+        self.axes.text(
+            x, y, text, color=color, transform=base + Affine2D().translate(*shift), **style
+        )
+
+    def legend(self, marks: Sequence[Artist] = ()) -> None:
+        """Name these marks under the chart; by default, all drawn so far that have a label."""
+        self.footer = add_legend(self.axes, marks or self.axes.get_legend_handles_labels()[0])
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return WIDTH, self.height + self.footer
+
+    def draw(self) -> Iterator[bytes]:
+        """The backdrop, then each frame's marks."""
+        fit_margins(self.axes, self.size, self.footer, self.plane)
+        for artists in ([self.axes.figure], *self.overlays.frames):
+            yield to_svg(artists, *self.size)

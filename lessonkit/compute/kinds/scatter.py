@@ -1,0 +1,102 @@
+"""The charts of the `pca` kind."""
+
+import numpy as np
+
+from lessonkit.api import DROPPED, FIRST, INK, KEPT, MUTED, RULE, SECOND, Array, Chart, OptionError
+from lessonkit.compute.linalg import PCA
+from lessonkit.compute.read.table import Table
+from lessonkit.compute.wording import percent
+
+SAMPLE = 1_000
+ARROWS = 8
+# Shape tells groups apart too, for a reader who cannot rely on colour.
+COLOURS = (KEPT, DROPPED, MUTED, SECOND, FIRST)
+MARKERS = ("o", "^", "s", "D", "v", "P", "X", "*", "<", ">", "p", "h")
+
+
+class Scatter:
+    """Two columns are shown as they are; more, by their scores on the first two components."""
+
+    def __init__(self, points: Array, axes: PCA, table: Table, standardized: bool) -> None:
+        chosen = np.sort(np.random.default_rng(0).permutation(len(points))[:SAMPLE])
+        self.scores = points[chosen] @ axes.components[:2].T
+        if len(table.columns) == 2:
+            self.basis, title = axes.components, "The cloud and its principal axes"
+            suffix = "standardised" if standardized else "centred"
+            x, y = (f"{name}, {suffix}" for name in table.columns)
+        else:
+            self.basis, title = np.eye(2), "Scores on the first two components"
+            x, y = (f"PC{i + 1} ({percent(axes.shares[i])})" for i in (0, 1))
+        # Two deviations long, so that the arrows reach the rim of the cloud.
+        self.arrows = 2 * np.sqrt(axes.variances[:2, None]) * self.basis
+        self.whole = self.scores @ self.basis
+        extent = np.vstack([self.whole, np.outer(self.scores[:, 0], self.basis[0]), self.arrows])
+        reach = 1.12 * np.abs(extent).max(axis=0)
+        self.chart = Chart(title, x, y, reach=(reach[0], reach[1]), height=270)
+        end = 3 * reach.max() * self.basis[0]
+        self.chart.segments(-end, end, FIRST, lw=0.8)
+        self.groups = {name: rows[chosen] for name, rows in split(table).items()}
+        keys = [
+            self.chart.line([], [], c, lw=2.5, label=f"{n} axis")
+            for c, n in ((FIRST, "first"), (SECOND, "second"))
+        ]
+        named = [
+            self.chart.dots([], [], **self.style(i), label=n) for i, n in enumerate(self.groups)
+        ]
+        self.chart.legend(named + keys if table.groups else keys)
+
+    def style(self, group: int) -> dict[str, str]:
+        return {"color": COLOURS[group % len(COLOURS)], "marker": MARKERS[group]}
+
+    def draw(self, blend: float) -> None:
+        shown = (self.scores * [1, blend]) @ self.basis
+        if blend < 1 and len(shown) <= 400:
+            self.chart.segments(self.whole, shown, MUTED, lw=0.6, alpha=0.4)
+        for index, rows in enumerate(self.groups.values()):
+            self.chart.dots(*shown[rows].T, **self.style(index), ms=4.5, alpha=0.65)
+        for tip, colour in zip(self.arrows, (FIRST, SECOND), strict=True):
+            self.chart.arrow(tip, colour)
+
+
+def split(table: Table) -> dict[str, np.ndarray]:
+    """The rows of each `color_by` group. A measurement with many values is cut into quarters."""
+    if table.groups is None:
+        return {"": np.ones(len(table.values), bool)}
+    names = sorted(set(table.groups) - {""}, key=lambda name: (len(name) * name.isdigit(), name))
+    cells = np.array(table.groups, object)
+    gaps = {"not given": cells == ""} if "" in table.groups else {}
+    if len(names) + len(gaps) <= len(MARKERS):
+        return {name: cells == name for name in names} | gaps
+    try:
+        numbers = np.array([cell.replace(",", ".") or "nan" for cell in table.groups], float)
+    except ValueError:
+        message = f"color_by has {len(names):,} different values; use a column with at most {len(MARKERS)}"
+        raise OptionError("color_by", message) from None
+    quarter = np.searchsorted(np.nanquantile(numbers, [0.25, 0.5, 0.75]), numbers)
+    parts = [(quarter == index) & ~np.isnan(numbers) for index in range(4)]
+    return {f"{numbers[p].min():g} to {numbers[p].max():g}": p for p in parts if p.any()} | gaps
+
+
+def loadings_chart(axes: PCA, columns: list[str]) -> Chart:
+    """Arrows are numbered and named underneath, since names at their tips would collide."""
+    loadings = axes.components[:2].T
+    longest = np.sort(np.argsort(-np.hypot(*loadings.T), kind="stable")[:ARROWS])
+    title = "Loadings" if len(columns) <= ARROWS else f"The {ARROWS} largest loadings"
+    chart = Chart(title, "weight in PC1", "weight in PC2", reach=(1.2, 1.2), height=270)
+    turn = np.linspace(0, 2 * np.pi, 90)
+    chart.line(np.cos(turn), np.sin(turn), RULE, lw=1.2)
+    keys, taken = [], []
+    for number, column in enumerate(longest, 1):
+        tip = loadings[column]
+        length = np.hypot(*tip)
+        away = tip / length if length else np.array([1.0, 0])
+        if length > 0.05:
+            chart.arrow(tip, INK)
+        place = tip + 0.14 * away
+        while any(np.hypot(*(place - other)) < 0.14 for other in taken):
+            place = place + 0.03 * away
+        taken.append(place)
+        chart.label(*place, str(number), ha="center")
+        keys.append(chart.line([], [], ls="", label=f"{number}  {columns[column]}"))
+    chart.legend(keys)
+    return chart

@@ -1,0 +1,36 @@
+"""Keep a phone's record of place and camera out of the photos that a chapter shows."""
+
+from pathlib import Path
+
+from lessonkit.compute.cache import Cache, read_entry
+from lessonkit.faults import Place
+from lessonkit.model import Asset, Computed
+
+PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
+# How JPEG, PNG and WebP announce EXIF or XMP. A chance match only costs a harmless cleaning.
+METADATA = (b"Exif\0\0", b"eXIf", b"EXIF", b"Raw profile type", b"<x:xmpmeta", b"com.adobe.xmp")
+
+
+def publishable(file: Path, place: Place, cache: Cache) -> Asset:
+    """The file itself, or a cached copy without its metadata."""
+    if file.suffix.lower() in PHOTO_SUFFIXES:
+        entry = cache.entry_for(file)
+        if cleaned := cache.load(entry):
+            return only_asset(cleaned)
+        data = file.read_bytes()
+        if any(mark in data for mark in METADATA):
+            from lessonkit.compute import processes
+
+            _, pipe = processes.start("clean_photo", file, place, entry)
+            with pipe:
+                if error := pipe.recv():
+                    raise error
+            cleaned = read_entry(entry)[1]
+            assert cleaned
+            return only_asset(cleaned)
+    return Asset(file, 0, file.stat().st_size, named_by_content=False)
+
+
+def only_asset(entry: Computed) -> Asset:
+    (asset,) = entry.assets.values()
+    return asset._replace(named_by_content=False)

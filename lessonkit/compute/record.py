@@ -1,0 +1,131 @@
+"""Run a Figure's frames, and record them as plain data and assets."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from lessonkit import limits
+from lessonkit.compute.cache import EntryWriter
+from lessonkit.compute.draw.chart import Chart
+from lessonkit.compute.draw.picture import Encoder, Picture
+from lessonkit.compute.figure import Figure, Frame, Panel
+from lessonkit.model import FigureData, FrameData, PanelData
+
+
+def plain(value: Any) -> Any:
+    """As JSON can hold it. It has no NaN and no infinity, so those become null."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, Mapping):
+        return {str(name): plain(item) for name, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [plain(item) for item in value]
+    if value is None or isinstance(value, int | str):
+        return value
+    raise TypeError(f"a value is a {type(value).__name__}, not a number, text or a list of them")
+
+
+def describe(figure: Figure) -> FigureData:
+    """All of a figure but its panels and frames."""
+    if not isinstance(figure, Figure):
+        raise TypeError(f"figure() returned {type(figure).__name__}, not a Figure")
+    if not 1 <= (count := len(figure.positions)) <= limits.FRAMES:
+        raise ValueError(f"there are {count:,} positions, and 1 to {limits.FRAMES:,} are allowed")
+    positions = plain(figure.positions)
+    if isinstance(figure.start, str):
+        start = positions.index(figure.start)
+    else:
+        start = (
+            0
+            if figure.start is None
+            else int(np.abs(np.subtract(positions, figure.start)).argmin())
+        )
+    return FigureData(
+        start=start,
+        values=plain(figure.values),
+        note=figure.note,
+        warning=figure.warning,
+        table=[list(map(str, row)) for row in figure.table],
+        panels=[],
+        frames=[],
+    )
+
+
+def draw_frames(figure: Figure, data: FigureData, writer: EntryWriter) -> Iterator[int]:
+    """Fill in `data`'s panels and frames. Yields the number of frames made so far."""
+    first: Frame | None = None
+    for chart in Chart.made:
+        chart.overlays.begin()
+    with Encoder(writer.add) as encoder:
+        for done, position in enumerate(figure.positions, 1):
+            frame = figure.frame(position)
+            first = first or frame
+            require_alike(frame, first)
+            images = dict.fromkeys(frame.panels, "")
+            for name, panel in frame.panels.items():
+                if isinstance(panel, Chart):
+                    panel.overlays.take_frame()
+                else:
+                    encoder.submit(as_picture(panel), images, name)
+            data["frames"].append(
+                FrameData(
+                    position=plain(position),
+                    values=plain(frame.values),
+                    images=images,
+                    readouts={str(label): str(text) for label, text in frame.readouts.items()},
+                    alt=str(frame.alt),
+                )
+            )
+            yield done
+    assert first
+    for name, panel in first.panels.items():
+        data["panels"].append(finish_panel(name, panel, data["frames"], writer))
+
+
+def finish_panel(
+    name: str, panel: Panel, frames: list[FrameData], writer: EntryWriter
+) -> PanelData:
+    backdrop = key = None
+    if isinstance(panel, Chart):
+        # Charts are drawn last, when their limits have seen every frame's marks.
+        drawings = (writer.add(svg, ".svg") for svg in panel.draw())
+        backdrop = next(drawings)
+        for frame, drawing in zip(frames, drawings, strict=True):
+            frame["images"][name] = drawing
+        width, height = panel.size
+    else:
+        panel = as_picture(panel)
+        height, width = np.shape(panel.pixels)[:2]
+        key = panel.key
+    label = panel.title or name.replace("_", " ").capitalize()
+    return PanelData(name=name, label=label, width=width, height=height, backdrop=backdrop, key=key)
+
+
+def as_picture(panel: Panel) -> Picture:
+    if isinstance(panel, np.ndarray):
+        return Picture(panel)
+    if not isinstance(panel, Picture):
+        raise TypeError(f"a panel is a {type(panel).__name__}, not an array, a Picture or a Chart")
+    return panel
+
+
+def require_alike(frame: Frame, first: Frame) -> None:
+    if not isinstance(frame, Frame):
+        raise TypeError(f"the frame function returned {type(frame).__name__}, not a Frame")
+    if not (frame.panels and frame.readouts and frame.alt):
+        raise ValueError("a frame needs at least one panel, one readout and its alt text")
+    if (list(frame.panels), list(frame.readouts)) != (list(first.panels), list(first.readouts)):
+        raise ValueError("the names of the panels or readouts differ from the first frame's")
+    for name, panel in frame.panels.items():
+        earlier = first.panels[name]
+        if isinstance(panel, Chart) or isinstance(earlier, Chart):
+            if panel is not earlier:
+                raise ValueError(
+                    f"the chart '{name}' is made anew; make it once, before the frames"
+                )
+        elif np.shape(as_picture(panel).pixels)[:2] != np.shape(as_picture(earlier).pixels)[:2]:
+            raise ValueError(f"the picture '{name}' changes its size from frame to frame")

@@ -1,0 +1,104 @@
+"""What a worker process does. Each function's last message is its result."""
+
+import sys
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from lessonkit.compute.cache import EntryWriter
+from lessonkit.compute.figure import Figure
+from lessonkit.compute.inputs import INSTALLED, Inputs
+from lessonkit.compute.kinds import find_kind
+from lessonkit.compute.options import convert_options
+from lessonkit.compute.read.image import without_metadata
+from lessonkit.compute.record import describe, draw_frames
+from lessonkit.compute.schedule import Progress
+from lessonkit.faults import ContentError, Fault, OptionError, Place
+from lessonkit.model import Computed, FigureSpec
+from lessonkit.project import Project
+
+SECONDS_BETWEEN_REPORTS = 0.1
+
+
+def check(pipe: Connection, specs: list[FigureSpec], project: Project) -> None:
+    """Find a wrong option or a broken limit at once, however late its figure's turn is."""
+    try:
+        for spec in specs:
+            with blame(spec, project):
+                prepare(spec, project, lambda file: None)
+    except ContentError:
+        pipe.send(ContentError())  # the figure's own worker says what is wrong
+    else:
+        pipe.send(None)
+
+
+def compute(pipe: Connection, spec: FigureSpec, project: Project, entry: Path | None) -> None:
+    """Write the figure to `entry`. Without one, send its values and draw nothing."""
+    inputs = Inputs()
+    reported = time.monotonic()
+    try:
+        with blame(spec, project):
+            figure = prepare(spec, project, inputs.note)()
+            data = describe(figure)
+            if entry is None:
+                figure.frame(figure.positions[0])
+                pipe.send(Computed(data, {}))
+                return
+            writer = EntryWriter(entry)
+            for done in draw_frames(figure, data, writer):
+                if time.monotonic() - reported > SECONDS_BETWEEN_REPORTS:
+                    pipe.send(Progress(done, len(figure.positions), writer.size))
+                    reported = time.monotonic()
+            writer.finish(data, inputs.fingerprints())
+    except ContentError as error:
+        pipe.send(error)
+    else:
+        pipe.send(None)
+
+
+def clean_photo(pipe: Connection, photo: Path, place: Place, entry: Path) -> None:
+    inputs = Inputs()
+    try:
+        cleaned = without_metadata(photo)
+    except OptionError as error:
+        pipe.send(ContentError(Fault(place, str(error))))
+    except ContentError as error:
+        pipe.send(error)
+    else:
+        writer = EntryWriter(entry)
+        writer.add(cleaned, photo.suffix)
+        writer.finish({}, inputs.fingerprints())
+        pipe.send(None)
+
+
+def prepare(
+    spec: FigureSpec, project: Project, note: Callable[[Path], None]
+) -> Callable[[], Figure]:
+    sys.dont_write_bytecode = True  # bytecode is checked by the second, and edits come faster
+    kind = find_kind(spec, project.content / "figures", note)
+    options = convert_options(kind, spec, project.content, note)
+    return lambda: kind(**options)
+
+
+@contextmanager
+def blame(spec: FigureSpec, project: Project) -> Iterator[None]:
+    """Turn whatever goes wrong into a fault at the author's nearest line."""
+    try:
+        yield
+    except (ContentError, BrokenPipeError):
+        raise
+    except OptionError as error:
+        raise ContentError(Fault(spec.place_of(error.option), str(error))) from None
+    except (Exception, SystemExit) as error:
+        steps = [(step.filename, step.lineno) for step in traceback.extract_tb(error.__traceback__)]
+        cause = str(error)
+        if isinstance(error, SyntaxError):
+            steps.append((error.filename or "", error.lineno))
+            cause = error.msg
+        places = [Place(Path(name), line) for name, line in steps if not name.startswith(INSTALLED)]
+        authors = [place for place in places if place.file.is_relative_to(project.content)]
+        message = f"{type(error).__name__}: {cause}; mend the figure '{spec.id}'"
+        raise ContentError(Fault(authors[-1] if authors else spec.place, message)) from None

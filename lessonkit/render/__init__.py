@@ -1,0 +1,45 @@
+"""Stage 3: fill each chapter's slots, and lay out the Site with Jinja2."""
+
+import json
+
+from lessonkit import limits
+from lessonkit.compute.cache import Cache
+from lessonkit.faults import ContentError, Fault, Place
+from lessonkit.model import Asset, Figures, Lesson, Site
+from lessonkit.render.addresses import Embedded, Relative
+from lessonkit.render.figures import data_file, published_data
+from lessonkit.render.links import Links
+from lessonkit.render.pages import Pages
+from lessonkit.render.theme import Theme
+
+
+def render_site(lesson: Lesson, figures: Figures, cache: Cache) -> Site:
+    """Raises ContentError with the faults of this stage and of those before it."""
+    project = cache.project
+    files: dict[str, bytes | Asset] = {".nojekyll": b""}
+    faults = [*lesson.faults, *figures.faults]
+    warnings = []
+    for spec in lesson.figures:
+        if computed := figures.by_id.get(spec.id):
+            files |= computed.assets
+            files[data_file(spec)] = json.dumps(published_data(spec, computed.data)).encode()
+            if computed.data["warning"]:
+                warnings.append(Fault(spec.place, computed.data["warning"]))
+
+    theme = Theme(project, files)
+    links = Links(lesson, cache, files, faults, warnings)
+    pages = Pages(lesson, figures, theme, links, faults, project.single_file)
+    for chapter in pages.chapters:
+        files[chapter.page] = pages.render(chapter, Relative(chapter.page))
+    if faults:
+        raise ContentError(*faults)
+    files["404.html"] = pages.render_missing()
+    if project.single_file:
+        for chapter in pages.chapters:
+            addresses = Embedded(chapter.page, files, lesson.settings.url)
+            files[f"offline/{chapter.page}"] = pages.render(chapter, addresses)
+
+    site = Site(files, len(pages.chapters), tuple(dict.fromkeys(warnings)))
+    if site.size > limits.SITE_BYTES:
+        raise ContentError(Fault(Place(project.content), limits.site_too_large(site.size)))
+    return site

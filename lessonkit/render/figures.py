@@ -1,0 +1,61 @@
+"""A computed figure as its JSON file and as what the figure template needs."""
+
+from typing import Any
+
+from lessonkit.model import Computed, FigureData, FigureSpec
+from lessonkit.render.addresses import Relative
+
+# How much the script fetches ahead of the slider: as a figure nears, and once it is touched.
+BYTES_WHEN_NEAR = 60_000
+BYTES_WHEN_USED = 3_000_000
+
+
+def data_file(spec: FigureSpec) -> str:
+    return f"data/{spec.id}.json"
+
+
+def published_data(spec: FigureSpec, data: FigureData) -> dict[str, Any]:
+    backdrops = {panel["name"]: panel["backdrop"] for panel in data["panels"] if panel["backdrop"]}
+    return {
+        "id": spec.id,
+        "kind": spec.kind,
+        "values": data["values"],
+        "backdrops": backdrops,
+        "frames": data["frames"],
+    }
+
+
+def figure_context(computed: Computed, addresses: Relative) -> dict[str, Any]:
+    data, frames = computed.data, computed.data["frames"]
+    panels = sorted(data["panels"], key=lambda panel: bool(panel["backdrop"]))  # pictures first
+    uses = {p["name"]: {frame["images"][p["name"]] for frame in frames} for p in panels}
+    moving = [panel for panel in panels if len(uses[panel["name"]]) > 1]
+    total = sum(computed.assets[name].size for panel in moving for name in uses[panel["name"]])
+    frames_per_byte = len(frames) / max(1, total)
+    last = len(frames) - 1
+    middle = data["start"] if 0 < data["start"] < last else last // 2
+    return {
+        "data": data,
+        "frame": frames[data["start"]],
+        "panels": panels,
+        "strip": [frames[index] for index in sorted({0, middle, last})],
+        "strip_panels": moving or panels,
+        "widest": {
+            label: max((frame["readouts"][label] for frame in frames), key=len)
+            for label in frames[0]["readouts"]
+        },
+        "table": {
+            "ahead": [
+                max(1, int(budget * frames_per_byte / 2))
+                for budget in (BYTES_WHEN_NEAR, BYTES_WHEN_USED)
+            ],
+            "frames": [
+                {
+                    "images": [addresses.image(frame["images"][p["name"]]) for p in panels],
+                    "readouts": list(frame["readouts"].values()),
+                    "alt": frame["alt"],
+                }
+                for frame in frames
+            ],
+        },
+    }

@@ -1,0 +1,87 @@
+"""Replace the tokens in a chapter's HTML with formulas, values, addresses and figures."""
+
+import html
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from lessonkit.faults import Fault, suggest
+from lessonkit.model import (
+    Chapter,
+    EquationRef,
+    FigureBlock,
+    Figures,
+    Formula,
+    Lesson,
+    Link,
+    ValueRef,
+)
+from lessonkit.render.addresses import Relative
+from lessonkit.render.links import Links
+from lessonkit.render.plain import formula_as_text, without_tags
+from lessonkit.render.values import NoValue, print_value
+from lessonkit.tokens import PLAIN, TOKEN, as_plain
+
+
+@dataclass(frozen=True)
+class Slots:
+    """Those of one chapter, as seen from one page."""
+
+    chapter: Chapter
+    addresses: Relative
+    lesson: Lesson
+    figures: Figures
+    links: Links
+    faults: list[Fault]
+    draw_figure: Callable[[FigureBlock, "Slots"], str]
+
+    def fill(self, markup: str) -> str:
+        return TOKEN.sub(self.fill_one, markup)
+
+    def text(self, markup: str) -> str:
+        return without_tags(self.fill(as_plain(re.sub(r"<[^>]*>", "", markup))))
+
+    def fill_one(self, token: re.Match[str]) -> str:
+        slot, plain = self.chapter.slots[int(token[2])], token[1] == PLAIN
+        match slot:
+            case Formula() if plain:
+                return html.escape(formula_as_text(self.fill(as_plain(slot.mathml))))
+            case Formula():
+                return self.fill(slot.html)
+            case EquationRef():
+                return self.equation(slot, plain)
+            case ValueRef():
+                return html.escape(self.value(slot))
+            case Link():
+                return self.links.resolve(slot, self.chapter, self.addresses)
+            case FigureBlock():
+                return self.draw_figure(slot, self)
+
+    def equation(self, reference: EquationRef, plain: bool) -> str:
+        """A label is looked for on its own page first, then in the other chapters."""
+        for chapter in (self.chapter, *self.lesson.chapters):
+            if equation := chapter.equations.get(reference.label):
+                number = html.escape(
+                    f"({equation.number})" if reference.brackets else equation.number
+                )
+                page = "" if chapter is self.chapter else self.addresses.page(chapter.page)
+                return number if plain else f'<a href="{page}#{equation.anchor}">{number}</a>'
+        labels = [label for chapter in self.lesson.chapters for label in chapter.equations]
+        advice = suggest(reference.label, labels, "give a displayed formula that \\label")
+        self.faults.append(
+            Fault(reference.place, f"no equation is labelled '{reference.label}'; {advice}")
+        )
+        return ""
+
+    def value(self, reference: ValueRef) -> str:
+        try:
+            if computed := self.figures.by_id.get(reference.figure):
+                return print_value(reference, computed.data)
+            ids = [spec.id for spec in self.lesson.figures]
+            if reference.figure not in ids:  # otherwise the figure has reported its own fault
+                raise NoValue(
+                    f"no figure has the id '{reference.figure}'; {suggest(reference.figure, ids)}"
+                )
+        except NoValue as error:
+            self.faults.append(Fault(reference.place, str(error)))
+        return ""

@@ -1,0 +1,115 @@
+"""Serve the files that a build wrote, and tell open pages when there is a new build."""
+
+import json
+import threading
+import time
+from contextlib import suppress
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qs, quote, unquote
+
+from lessonkit.project import UsageError
+from lessonkit.publish import read_manifest
+from lessonkit.render.addresses import media_type
+
+USUAL_PORT = 8000
+NEWS = "/.lessonkit/news"
+# A short wait frees the connection: a browser allows only six to one host, over all its tabs.
+SECONDS_TO_WAIT = 2
+RELOAD_SCRIPT = Path(__file__).with_name("reload.js").read_text(encoding="utf-8")
+NO_SITE_YET = b'<!doctype html><html lang="en"><meta charset="utf-8"><title>Not built yet</title>'
+
+
+class Preview:
+    """What the builder tells the server."""
+
+    def __init__(self, output: Path) -> None:
+        self.output = output
+        self.names = read_manifest(output)
+        self.news = {"attempt": "", "site": "", "faults": ""}
+        self.changed = threading.Condition()
+
+    def announce(self, faults: str = "") -> None:
+        with self.changed:
+            attempt = str(time.time_ns())
+            self.names = read_manifest(self.output)
+            site = self.news["site"] if faults else attempt
+            self.news = {"attempt": attempt, "site": site, "faults": faults}
+            self.changed.notify_all()
+
+    def news_after(self, attempt: str) -> dict[str, str]:
+        with self.changed:
+            self.changed.wait_for(lambda: self.news["attempt"] != attempt, SECONDS_TO_WAIT)
+            return self.news
+
+    def read(self, name: str) -> bytes | None:
+        with suppress(OSError):
+            return (self.output / name).read_bytes() if name in self.names else None
+        return None
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 64
+    preview: Preview
+
+
+class Handler(BaseHTTPRequestHandler):
+    server: Server
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # the tab was closed or reloaded
+            super().handle()
+
+    def do_GET(self) -> None:
+        preview = self.server.preview
+        path, _, query = self.path.partition("?")
+        # Another site can point its own name at this address; its requests then carry that name.
+        if self.headers.get("Host", "").partition(":")[0] not in ("127.0.0.1", "localhost"):
+            return self.send_error(HTTPStatus.FORBIDDEN)
+        if path == NEWS:
+            news = preview.news_after(parse_qs(query).get("after", [""])[0])
+            return self.answer(HTTPStatus.OK, "news.json", json.dumps(news).encode())
+        name = unquote(path).removeprefix("/") + "index.html" * path.endswith("/")
+        if f"{name}/index.html" in preview.names:
+            return self.answer(HTTPStatus.FOUND, "", b"", Location=f"/{quote(name)}/")
+        site = preview.news["site"]  # before the file, so that an old page never passes for new
+        status, body = HTTPStatus.OK, preview.read(name)
+        if body is None:
+            status, name = HTTPStatus.NOT_FOUND, "404.html"
+            body = preview.read(name) or NO_SITE_YET
+        if name.endswith(".html") and not name.startswith("offline/"):
+            body += (
+                f'<script data-site="{site}" data-news="{NEWS}">{RELOAD_SCRIPT}</script>'.encode()
+            )
+        return self.answer(status, name, body)
+
+    do_HEAD = do_GET
+
+    def answer(self, status: HTTPStatus, name: str, body: bytes, **headers: str) -> None:
+        self.send_response(status)
+        lasting = name.startswith("assets/") and len(Path(name).stem) == 12
+        headers["Cache-Control"] = "max-age=600" if lasting else "no-cache"
+        headers["Content-Type"] = media_type(name)
+        headers["Content-Length"] = str(len(body))
+        for header in headers.items():
+            self.send_header(*header)
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(body)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
+
+
+def open_server(preview: Preview, port: int | None) -> Server:
+    for candidate in (USUAL_PORT, 0) if port is None else (port,):
+        try:
+            server = Server(("127.0.0.1", candidate), Handler)
+        except OSError as error:
+            cause = error.strerror
+        else:
+            server.preview = preview
+            return server
+    raise UsageError(f"port {port} cannot be used: {cause}; choose another with --port")

@@ -1,0 +1,37 @@
+"""Start a new project from the shipped lesson."""
+
+import shutil
+from pathlib import Path
+
+from lessonkit.project import PACKAGE, SHIPPED, UsageError
+
+WORKFLOW = ".github/workflows/pages.yml"
+GENERATOR = "vendor/lessonkit"
+LEFT_OUT = shutil.ignore_patterns("__pycache__", "shipped")
+
+
+def start_project(folder: Path) -> None:
+    if folder.exists() and not (
+        folder.is_dir() and all(p.name == ".git" for p in folder.iterdir())
+    ):
+        raise UsageError(f"{folder} is not empty; name a new or empty folder")
+    copy(["content", WORKFLOW], folder)
+    # The workflow installs this copy, so the published site is built by the author's own version.
+    copy(
+        ["content", WORKFLOW, "templates", "pyproject.toml", "README.md", "LICENSE"],
+        folder / GENERATOR,
+    )
+    shutil.copytree(PACKAGE, folder / GENERATOR / PACKAGE.name, ignore=LEFT_OUT)
+    (folder / "requirements.txt").write_text(f"./{GENERATOR}\n", encoding="utf-8")
+    (folder / ".gitignore").write_text(
+        "/output/\n.cache/\n.venv/\n__pycache__/\n", encoding="utf-8"
+    )
+
+
+def copy(names: list[str], folder: Path) -> None:
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if (SHIPPED / name).is_dir():
+            shutil.copytree(SHIPPED / name, folder / name, ignore=LEFT_OUT)
+        else:
+            shutil.copyfile(SHIPPED / name, folder / name)
