@@ -1,5 +1,6 @@
 """Turn TeX into MathML."""
 
+import html
 import re
 from collections.abc import Mapping
 from itertools import accumulate
@@ -13,6 +14,7 @@ from lessonkit.parse.tex_rows import lay_out
 from lessonkit.parse.tex_shorthands import Shorthands, is_unbalanced
 
 CONCEPT_COLOURS = {f"color:{THEME[n][0].upper()};": f"color:var(--{n});" for n in CONCEPTS}
+HTML_ENTITY = re.compile(r"&(?!(?:lt|gt|amp|quot);)[A-Za-z]+;")
 DEEPEST = 100  # math-core recurses, and overflowing its stack would kill the process
 
 
@@ -51,6 +53,8 @@ class Typesetter:
             inner = self.convert(unpack(match), False, depth + 1)
             return f"<mrow>{inner.removeprefix('<math>').removesuffix('</math>')}</mrow>"
 
+        if "&" in mathml:  # so that it is XML as well as HTML
+            mathml = HTML_ENTITY.sub(lambda entity: html.unescape(entity[0]), mathml)
         if "PACKED" in mathml:
             mathml = PACKED.sub(typeset_packed, mathml)
         if "color:" in mathml:

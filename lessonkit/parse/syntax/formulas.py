@@ -47,7 +47,7 @@ def add_formula(page: Page, tex: str, line: int, display: bool, punctuation: str
             page.equations[label] = Equation(anchor, re.sub(r"^\((.*)\)$", r"\1", number))
             page.anchors.add(anchor)
 
-    symbols = len(re.sub(r"<[^>]*>|&\w+;", "", mathml))
+    symbols = len(re.sub(r"<[^>]*>|&\w+;|[\u2061-\u2063]", "", mathml))
     if re.fullmatch(r"<math[^>]*></math>", mathml):  # it only defined macros
         return punctuation
     if display:

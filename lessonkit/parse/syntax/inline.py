@@ -6,7 +6,6 @@ from xml.etree.ElementTree import Element
 
 from markdown.inlinepatterns import (
     InlineProcessor,
-    ReferenceInlineProcessor,
     SimpleTagInlineProcessor,
     SubstituteTagInlineProcessor,
 )
@@ -47,9 +46,6 @@ def extend(parser: LineParser) -> None:
     md.inlinePatterns.register(SubstituteTagInlineProcessor(r"\\\n", "br"), "hard_break", 175)
     md.inlinePatterns.register(BareAddress(BARE_ADDRESS.pattern, md), "bare_address", 85)
     md.inlinePatterns.register(SimpleTagInlineProcessor(SINGLE_TILDES, "del"), "strike", 55)
-    for pattern in md.inlinePatterns:
-        if isinstance(pattern, ReferenceInlineProcessor):  # "[1] [2]" is two links, not one
-            pattern.RE_LINK = re.compile(r"\[([^\[\]]*)\]")  # type: ignore[misc]
     md.treeprocessors.register(PlainText(md), "plain_text", 25)
     assert md.delimiters
     md.delimiters.add("~", "del", double=True)

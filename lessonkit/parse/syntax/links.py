@@ -5,6 +5,7 @@ import re
 from itertools import islice
 from xml.etree.ElementTree import Element
 
+from markdown.inlinepatterns import LINK_RE, ReferenceInlineProcessor
 from markdown.treeprocessors import Treeprocessor
 from markdown.util import AMP_SUBSTITUTE
 
@@ -17,6 +18,7 @@ DEFINITION = re.compile(
     r""" {0,3}\[(?P<name>[^\[\]^\n][^\[\]\n]*)\]: *\n? *(?P<target><[^<>\n]*>|[^\s$]\S*)"""
     r"""(?:(?: +| *\n *)(?P<title>".*"|'.*'|\(.*\)))? *(?=\n|$)"""
 )
+SECOND_BRACKETS = re.compile(r"\[([^\[\]]*)\]")
 ADDRESSES = {"a": "href", "img": "src"}
 
 
@@ -33,9 +35,23 @@ class Definition(Block):
         match = DEFINITION.match("\n".join(line.text for line in islice(lines, 3)))
         assert match
         drop(lines, match[0].count("\n") + 1)
-        name, target = " ".join(match["name"].lower().split()), match["target"].strip("<>")
+        name, target = label(match["name"]), match["target"].strip("<>")
         self.md.references.setdefault(name, (target, (match["title"] or "")[1:-1]))
         self.page.link_lines[target].append(number)
+
+
+def label(name: str) -> str:
+    return " ".join(name.replace("`", "").lower().split())
+
+
+class Reference(ReferenceInlineProcessor):
+    """[text][name], [name][] or [name]. A name may hold code, and "[1] [2]" is two links."""
+
+    def evalId(self, data: str, index: int, text: str) -> tuple[str, int, bool]:
+        second = SECOND_BRACKETS.match(data, index)
+        name = (second and second[1]) or text
+        name = label(html.unescape(self.unescape(name))) if len(name) < 1000 else ""
+        return name, second.end() if second else index, name in self.md.references
 
 
 class Addresses(Treeprocessor):
@@ -69,4 +85,7 @@ def unescape_entities(address: str) -> str:
 
 def extend(parser: LineParser) -> None:
     parser.blocks.register(Definition(parser), "link_definition", 30)
+    # Last among links, so that one which is not defined hides no image or link inside it.
+    parser.md.inlinePatterns.deregister("reference")
+    parser.md.inlinePatterns.register(Reference(LINK_RE, parser.md), "short_reference", 130)
     parser.md.treeprocessors.register(Addresses(parser), "addresses", -5)

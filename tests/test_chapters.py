@@ -1,0 +1,160 @@
+"""Several pages, and the links between them."""
+
+import re
+from urllib.parse import unquote
+
+import pytest
+from support import figure
+
+PICTURE = b'<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'
+ORDER = ["1-intro", "2-svd", "10-pca", "week2/index", "week2/a", "week10/a"]
+
+
+def links(markup):
+    return re.findall(r'<a [^>]*?href="([^"]*)"', markup)
+
+
+def neighbour(page, relation):
+    tag = re.search(rf'<a [^>]*rel="{relation}"[^>]*>', page)
+    return tag and links(tag[0])[0]
+
+
+@pytest.fixture
+def book(course):
+    for name in reversed(ORDER):
+        course.write(f"{name}.md", f"# Page {name}\n")
+    return course
+
+
+def test_without_an_index_the_contents_are_generated(book):
+    article = book.article()
+    assert links(article) == [f"{name}.html" for name in ORDER]
+    assert re.findall(r"Page ([\w/-]+)", article) == ORDER
+
+
+def test_previous_and_next_follow_the_natural_order(book):
+    book.build("# Home")
+    found = {
+        name: tuple(neighbour(book.page(f"{name}.html"), side) for side in ("prev", "next"))
+        for name in ("index", "2-svd", "week2/index", "week10/a")
+    }
+    assert found == {
+        "index": (None, "1-intro.html"),
+        "2-svd": ("1-intro.html", "10-pca.html"),
+        "week2/index": ("../10-pca.html", "a.html"),
+        "week10/a": ("../week2/a.html", None),
+    }
+
+
+def test_a_page_lists_its_sections_and_the_other_chapters(book):
+    book.write("week2/a.md", "# A\n\n## One\n\n## Two\n\n## Three\n")
+    book.build()
+    around = re.sub(r"(?s)<article>.*</article>", "", book.page("week2/a.html"))
+    assert {"#one", "#two", "#three", "../2-svd.html"} <= set(links(around))
+
+
+def test_links_are_rewritten(course):
+    course.write("pca.md", "# PCA\n\n## Units\n\n## Été")
+    course.write("week 1/index.md", "[a](../pca.md#units) [b](/pca.md) [c](../index.md)")
+    article = course.article(
+        "[a](pca.md#units) [b](pca.html) [c](week%201/) <a href='pca.md'>d</a> "
+        "[e](https://a.example/x.md?a=1&b=2)"
+    )
+    assert links(article) == [
+        "pca.html#units",
+        "pca.html",
+        "week%201/index.html",
+        "pca.html",
+        "https://a.example/x.md?a=1&amp;b=2",
+    ]
+    article = course.article(name="week 1/index.html")
+    assert links(article) == ["../pca.html#units", "../pca.html", "../index.html"]
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "![](my%20plôt.svg)",
+        "![](<my plôt.svg>)",
+        "![](my%20pl%C3%B4t.svg)",
+        '<img src="my plôt.svg" alt="">',
+        "![][p]\n\n[p]: <./my plôt.svg>",
+    ],
+)
+def test_an_image_is_published(course, markdown):
+    course.write("my plôt.svg", PICTURE)
+    (source,) = re.findall(r'<img [^>]*?src="([^"]*)"', course.article(markdown))
+    assert course.files()[unquote(source)] == PICTURE
+
+
+@pytest.mark.parametrize(
+    ("markdown", "words"),
+    [
+        ("[a](pac.md)", "did you mean 'pca.md'?"),
+        ("[a](pca.md#unit)", "units'?"),
+        ("[a](#hom)", "home'?"),
+        ("![a](plto.svg)", "did you mean 'plot.svg'?"),
+        ('<img src="plto.svg">', "did you mean 'plot.svg'?"),
+        ("[a](draft.md)", "draft"),
+        ("![a](../private.svg)", "outside the content folder"),
+    ],
+)
+def test_a_broken_link_is_a_fault(course, markdown, words):
+    course.write("pca.md", "## Units")
+    course.write("draft.md", "---\ndraft: true\n---\n")
+    course.write("plot.svg", PICTURE)
+    course.write("../private.svg", PICTURE)
+    (fault,) = course.faults(f"# Home\n\n- Some text\n  and {markdown}")
+    assert fault.startswith("index.md:4: ")
+    assert words in fault
+
+
+def test_remote_images_and_scripts_get_a_warning(course):
+    run = course.build(
+        "[fine](https://a.example/)\n\n![](https://a.example/a.png)\n\n"
+        '<script src="https://a.example/a.js"></script>'
+    )
+    places = [line.partition(" warning: ")[0] for line in run.err.splitlines()]
+    assert places == ["index.md:3:", "index.md:5:"]
+
+
+def test_drafts_and_unused_files_are_not_published(course):
+    course.write("exam.md", "---\ndraft: true\n---\n# secret\n![](key.svg) $\\wrong$")
+    for name in ("key.svg", "marks.csv", ".hidden/notes.md"):
+        course.write(name, "secret")
+    course.build("# Home")
+    assert "exam.html" not in course.files()
+    assert not [name for name, data in course.files().items() if b"secret" in data]
+
+
+def test_values_and_equations_reach_across_pages(course):
+    course.write("svd.md", "$$x \\label{a}$$\n\n" + figure("spectrum", source="shapes"))
+    article = course.article("{{ f.rows }} rows, by \\eqref{a}")
+    assert "64 rows" in article
+    assert links(article) == ["svd.html#a"]
+
+
+def test_two_files_cannot_share_a_page(course):
+    course.write("a.md", "A")
+    course.write("a.markdown", "A")
+    assert course.faults() == ["a.md: the name a.html is taken; rename this file"]
+
+
+def test_an_empty_folder_is_a_fault(course):
+    (fault,) = course.faults()
+    assert fault.endswith("there is no page to build; add index.md")
+
+
+def test_one_run_reports_every_fault(course):
+    course.write("site.toml", 'titel = "A"')
+    course.write("b/c.md", "![](gone.png)\n\n" + figure("nothing"))
+    faults = course.faults("$\\fracc12$\n\n[a](gone.md)\n\n{{ no.value }}\n\n$$")
+    assert [fault.split(": ")[0] for fault in faults] == [
+        "b/c.md:1",
+        "b/c.md:3",
+        "index.md:1",
+        "index.md:3",
+        "index.md:5",
+        "index.md:7",
+        "site.toml:1",
+    ]

@@ -1,0 +1,303 @@
+"""A chapter that looks right on GitHub looks right here."""
+
+import html
+import re
+
+import pytest
+from support import figure
+
+from lessonkit import limits
+
+
+def outline(markup):
+    """HTML to compare by eye: no attributes, and a formula as ⟨its symbols⟩, or ⟦displayed⟧."""
+
+    def symbols(match):
+        text = re.sub(r"<[^>]*>|[\u2061-\u2063\ufe00\ufe01]", "", match[2])
+        return f"⟦{text}⟧" if "block" in match[1] else f"⟨{text}⟩"
+
+    markup = re.sub(r"(?s)<math([^>]*)>(.*?)</math>", symbols, markup)
+    markup = re.sub(r"</?span\b[^>]*>", "", markup)
+    markup = re.sub(r"<(\w+)\s[^>]*>", r"<\1>", markup)
+    markup = re.sub(r"\s*(</?(?:p|li|[ou]l|div|pre|h\d|t[a-z]+|blockquote)>)\s*", r"\1", markup)
+    return html.unescape(" ".join(markup.split()))
+
+
+def shown(course, markdown):
+    """The outline of what `markdown` becomes, cut from the page around it."""
+    article = course.article(f"# Title\n\nSTART\n\n{markdown}\n\nEND\n")
+    return outline(article.partition("<p>START</p>")[2].partition("<p>END</p>")[0])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Disk is $5 and tape is $8.",
+        "From $5-$8.",
+        "Between $20,000 and $30,000, or US$5.",
+        "It costs 5 $ or 8 $.",
+        "From $ 5 - $ 8.",
+        "Cost ($) and price ($).",
+        "Set $HOME or $PATH.",
+        "Type $ and then $ again.",
+        "Dear ($$$) or cheap.",
+        r"Start with \begin{document} as usual.",
+    ],
+)
+def test_prices_and_mentions_are_prose(course, text):
+    assert shown(course, text) == f"<p>{text}</p>"
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        (r"\$3", "$3"),
+        (r"$c = \$3$", "⟨c=$3⟩"),
+        ("Let $ k $ be small.", "Let ⟨k⟩ be small."),
+        (r"\(k\)", "⟨k⟩"),
+        (r"\[k\]", "⟦k⟧"),
+        (r"\\(k\\)", "⟨k⟩"),
+        ("$`k`$", "⟨k⟩"),
+        ("```math\nk\n```", "⟦k⟧"),
+        ("\\begin{align}\na &= b\n\\end{align}", "⟦a=b(1)⟧"),
+        ("The sum is\n$$\na_i\n$$\nas claimed.", "The sum is ⟦ai⟧ as claimed."),
+        ("$$\na\n\n+ b\n$$", "⟦a+b⟧"),
+        ("$$\na\n=\nb\n$$", "⟦a=b⟧"),
+        ("Here $$k$$ is the rank.", "Here ⟨k⟩ is the rank."),
+        ("The $n$th costs $5, or $5/$n$ each.", "The ⟨n⟩th costs $5, or $5/⟨n⟩ each."),
+        ("$2$ and $3$", "⟨2⟩ and ⟨3⟩"),
+        ("**$x$** and _$y_1$_", "<strong>⟨x⟩</strong> and <em>⟨y1⟩</em>"),
+        (r"See \[1\], \[the note\], file\(s\).", "See [1], [the note], file(s)."),
+    ],
+)
+def test_formulas_are_found(course, markdown, expected):
+    assert shown(course, markdown) == f"<p>{expected}</p>"
+
+
+def test_touching_formulas_open_no_display(course):
+    assert shown(course, "$a$$b$\n- c\n\n$$d$$") == "<p>⟨a⟩⟨b⟩</p><ul><li>c</li></ul><p>⟦d⟧</p>"
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        (
+            "1. Centre:\n\n   $$\n   X - m\n   $$\n\n2. Factor.",
+            "<ol><li><p>Centre:</p><p>⟦X−m⟧</p></li><li><p>Factor.</p></li></ol>",
+        ),
+        (
+            "1. Centre:\n$$\nX\n- m\n$$\n2. Factor.",
+            "<ol><li>Centre: ⟦X−m⟧</li><li>Factor.</li></ol>",
+        ),
+        ("> $$\n> e = s_2\n> $$", "<blockquote><p>⟦e=s2⟧</p></blockquote>"),
+        ("<center>$$a<b$$</center>", "<center>⟦a<b⟧</center>"),
+        (
+            "/// details | Why $k$?\nSince $k<n$.\n///",
+            "<details> <summary>Why ⟨k⟩?</summary><p>Since ⟨k<n⟩.</p></details>",
+        ),
+    ],
+)
+def test_formulas_inside_blocks(course, markdown, expected):
+    assert shown(course, markdown) == expected
+
+
+@pytest.mark.parametrize(
+    ("row", "cells"),
+    [
+        ("| $|x|$ | b |", ["⟨|x|⟩", "b"]),
+        ("| $P(a|b)$ | $|y|$ |", ["⟨P(a|b)⟩", "⟨|y|⟩"]),
+        (r"| $P(a\|b)$ | b |", ["⟨P(a|b)⟩", "b"]),
+        (r"| $\|x\|$ | $\|\|x\|\|$ |", ["⟨‖x‖⟩", "⟨||x||⟩"]),
+        (r"| `a\|b` | c\|d |", ["<code>a|b</code>", "c|d"]),
+        ("| $5 | $8 |", ["$5", "$8"]),
+        ("| $ | $ |", ["$", "$"]),
+        ("| a |", ["a", ""]),
+        ("| a | b | c |", ["a", "b | c"]),
+    ],
+)
+def test_table_cells(course, row, cells):
+    assert re.findall("<td>(.*?)</td>", shown(course, f"| p | q |\n|---|---|\n{row}")) == cells
+
+
+def test_table_alignment(course):
+    article = course.article("Text\na | b | c\n:-- | :-: | --:\n1 | 2 | 3")
+    assert re.findall(r'<td style="text-align: (\w+);">', article) == ["left", "center", "right"]
+
+
+def test_maths_in_a_heading(course):
+    course.build("# Choosing $\\sigma_k$\n\n## About $\\sigma_k$\n\n## Two\n\n## Three\n")
+    page = course.page()
+    assert re.search("<title>Choosing σ_?k", page)
+    assert re.search(r'<h2 id="about-sigma_k">.*<msub><mi>σ</mi><mi>k</mi></msub>', page)
+    assert re.search(r'<a href="#about-sigma_k">About <math><msub>', page)
+
+
+def test_a_function_in_a_title(course):
+    course.build(r"# On $\log n$")
+    assert re.search("<title>On log ?n</title>", course.page())
+
+
+def test_headings_have_githubs_anchors(course):
+    article = course.article(
+        "# T\n## What's `new`?\n## Été\n## Été\n## Own {#mine}\nUnder\n---\n"
+        '<h2 align="center">Raw one</h2>\n'
+    )
+    anchors = re.findall(r'<h2 [^>]*?id="([^"]*)"', article)
+    assert anchors == ["whats-new", "été", "été-1", "mine", "under", "raw-one"]
+
+
+def test_code_is_left_alone(course):
+    block = "$x$ {{ a.b }} <!-- c -->\n" + figure("pca") + "$$"
+    expected = f"<pre><code>{' '.join(block.split())} </code></pre>"
+    assert shown(course, f"```\n{block}\n```") == expected
+    assert shown(course, "    " + block.replace("\n", "\n    ")) == expected
+    assert shown(course, "`$x$ {{ a.b }}`") == "<p><code>$x$ {{ a.b }}</code></p>"
+
+
+def test_code_is_highlighted_and_keeps_its_tabs(course):
+    article = course.article("```python\nif a:\n\tb\n```\n\n```no-such\n<i>\n```")
+    assert '<span class="k">if</span>' in article
+    assert "\t" in article
+    assert "&lt;i&gt;\n</code>" in article
+
+
+def test_damaged_highlighting_is_made_again(course):
+    course.build("```python\nimport a\n```")
+    (store,) = course.cache.glob("listings/*")
+    store.write_text(store.read_text()[:20])
+    assert '<span class="kn">import</span>' in course.article("Edited.\n```python\nimport a\n```")
+    (course.content / "index.md").rename(course.content / "other.md")
+    course.build()
+    assert not store.exists()
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        ("~~old~~ ~too~, ~5 or ~6", "<p><del>old</del> <del>too</del>, ~5 or ~6</p>"),
+        ("a  \nb\\\nc", "<p>a<br> b<br> c</p>"),
+        ("> [!NOTE]\n> Mind $k$.", "<div><p>Note</p><p>Mind ⟨k⟩.</p></div>"),
+        ("/// tip | Try\nThis.\n///", "<div><p>Try</p><p>This.</p></div>"),
+        ("See https://a.example/b_c_d.", "<p>See <a>https://a.example/b_c_d</a>.</p>"),
+        ("[1] [2]\n\n[1]: #title\n[2]:\n  #title\n  'Top'", "<p><a>1</a> <a>2</a></p>"),
+        (
+            "[`a<b`][] [*c*][d]\n\n[`a<b`]: #\n[D]: #",
+            "<p><a><code>a<b</code></a> <a><em>c</em></a></p>",
+        ),
+        ("<details>\n\n- a\n\n</details>", "<details><ul><li>a</li></ul></details>"),
+        ("- [x] done", "<ul><li><input> done</li></ul>"),
+        (r"\{{ a.b }}", "<p>{{ a.b }}</p>"),
+    ],
+)
+def test_githubs_extras(course, markdown, expected):
+    assert shown(course, markdown) == expected
+
+
+def test_a_mentioned_tag_does_not_swallow_the_page(course):
+    assert "The &lt;title&gt; tag" in course.article("The <title> tag")
+
+
+def test_footnotes_are_numbered_in_reading_order(course):
+    article = course.article(
+        "- one[^B]\n\ntwo[^a] again[^b]\n\n"
+        "[^a]: About $k$.\n[^b]: First.\n\n    More.\n[^c]: Unused."
+    )
+    assert re.findall(r'href="#fn-(\d)">(\d)<', article) == [("1", "1"), ("2", "2"), ("1", "1")]
+    notes = re.sub(r"<a>\s*↑</a>", "", outline(article.partition('class="footnote"')[2]))
+    assert "<ol><li><p>First.</p><p>More.</p></li><li><p>About ⟨k⟩.</p></li></ol>" in notes
+
+
+def test_comments_are_not_published(course):
+    course.build("<!-- secret\n\n$\\wrong$ -->\nA <!-- secret --> b\n\n<div><!-- secret --></div>")
+    assert "<p>A b</p>" in outline(course.page())
+    assert not [name for name, data in course.files().items() if b"secret" in data]
+
+
+def test_values_and_captions(course):
+    block = figure("spectrum", source="shapes", caption="Of $k$ in {{ f.rows }}.")
+    text = shown(course, f"{{{{ f.columns }}}}, {{{{f.rows:.1f}}}}, ${{{{x}}}}$\n\n{block}")
+    assert text.startswith("<p>64, 64.0, ⟨x⟩</p>")
+    assert "Of ⟨k⟩ in 64." in text
+
+
+@pytest.mark.parametrize(
+    ("markdown", "line", "words"),
+    [
+        (r"$\fracc{1}{2}$", 3, r"did you mean \frac?"),
+        ("- a\n\n  $$\n  b\n  \\fracc12\n  $$", 7, r"\fracc"),
+        ("$$\na\n\nSome more text.\n\n$$\nb\n$$", 3, "this $$ is never closed"),
+        (r"Let $\alpha be small.", 3, "this $ is never closed"),
+        ("\\begin{align}\na", 3, r"add \end{align}"),
+        ("/// details | Why\ntext", 3, "never closed"),
+        ("/// figure | spectrum\n    id: f\n    source: shapes\n\nText.", 3, "never closed"),
+        ("text\n///", 4, "closes no block"),
+        ("/// detail\n///", 3, "did you mean 'details'?"),
+        ("> [!NOET]\n> a", 3, "did you mean 'NOTE'?"),
+        ("<!-- a\n\nb", 3, "never closed"),
+        ("<script>\na", 3, "never closed"),
+        ("a[^1]\n\n[^1]: b\n[^1]: c", 6, "already defined"),
+        ("{{ rank }}", 3, "is not a value"),
+        (figure("spectrun", source="shapes"), 3, "did you mean 'spectrum'?"),
+        (figure("spectrum", source="shapes", sise=8), 6, "did you mean 'size'?"),
+        ("{{ f.rnak }}\n\n" + figure("spectrum", source="shapes"), 3, "'rank'?"),
+        ("{{ phot.rank }}\n\n" + figure("spectrum", "photo", source="shapes"), 3, "'photo'?"),
+        (2 * figure("spectrum", source="shapes"), 10, "already used at index.md:3"),
+        ("/// figure | pca\n    source: cloud\n///", 3, "has no id"),
+        ("## A {#x}\n## B {#x}", 4, "already used"),
+    ],
+)
+def test_a_fault_names_its_line(course, markdown, line, words):
+    (fault,) = course.faults(f"# Title\n\n{markdown}\n")
+    assert fault.startswith(f"index.md:{line}: ")
+    assert words in fault
+
+
+def test_front_matter(course):
+    course.build(
+        '---\nlayout: post\nauthors:\n  - name: A\ntitle: Rank $k$ & "more"\n'
+        'description: A "b" <c>\n---\nText.'
+    )
+    page = course.page()
+    assert html.unescape(re.search("<title>(.*?)</title>", page)[1]) == 'Rank k & "more"'
+    assert html.unescape(re.search('name="description" content="(.*?)"', page)[1]) == 'A "b" <c>'
+    assert "layout: post" not in page
+
+
+def test_wrong_front_matter_hides_no_other_fault(course):
+    faults = course.faults("---\ntitle: a: b\n---\n\n$\\fracc12$")
+    assert [fault.split(": ")[0] for fault in faults] == ["index.md:2", "index.md:5"]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_any_encoding_gives_the_same_site(course, encoding, newline):
+    text = "---\ntitle: Café\n---\n# Naïve “rank” – €5\n\n- a\n\n  $$\n  x\n  $$\n"
+    course.build(text)
+    expected = course.files()
+    course.build(text.replace("\n", newline).encode(encoding))
+    assert course.files() == expected
+    assert "Naïve “rank” – €5" in course.page()
+
+
+def test_any_locale_gives_the_same_site(course, monkeypatch):
+    course.write("été 1/café.md", "# Naïve σ\n\n```python\n'é'\n```")
+    course.build("[Next](<été 1/café.md>)")
+    expected = course.files()
+    monkeypatch.setenv("LC_ALL", "C")
+    process = course.start()
+    assert (process.communicate()[1], process.returncode) == ("", 0)
+    assert course.files() == expected
+
+
+def test_a_file_that_is_not_text(course):
+    (fault,) = course.faults(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x81\x8d\0")
+    assert fault == "index.md: this is not a text file; save it as UTF-8 text"
+
+
+def test_the_size_limit(course):
+    (fault,) = course.faults("a" * (limits.MARKDOWN_BYTES + 100_000))
+    assert fault == "index.md: the file is 5.1 MB, past the limit of 5 MB; split it into chapters"
+
+
+def test_nesting_without_end_is_a_fault(course):
+    assert course.faults(">" * 5000) == ["index.md: blocks are nested too deeply; flatten them"]
