@@ -63,6 +63,8 @@ def test_prices_and_mentions_are_prose(course, text):
         ("The sum is\n$$\na_i\n$$\nas claimed.", "The sum is ⟦ai⟧ as claimed."),
         ("$$\na\n\n+ b\n$$", "⟦a+b⟧"),
         ("$$\na\n=\nb\n$$", "⟦a=b⟧"),
+        ("$$a$$.", "⟦a.⟧"),
+        (r"\begin{align*}a\end{align*},", "⟦a,⟧"),
         ("Here $$k$$ is the rank.", "Here ⟨k⟩ is the rank."),
         ("The $n$th costs $5, or $5/$n$ each.", "The ⟨n⟩th costs $5, or $5/⟨n⟩ each."),
         ("$2$ and $3$", "⟨2⟩ and ⟨3⟩"),

@@ -26,7 +26,7 @@ def test_macros_serve_every_page(course):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_as_windows_saves_it(course, encoding):
-    course.write("site.toml", '# Notes\r\ntitle = "Café – 2"\r\n'.encode(encoding))
+    course.write("site.toml", '# Notes\r\ntitle\xa0= "Café – 2"\r\n'.encode(encoding))
     course.build("Text.")
     assert "Café – 2" in course.page()
 

@@ -50,6 +50,7 @@ def test_signs_in_text_keep_their_spaces(course):
     [
         (r"\mathop{\mathrm{argmin}}_x", "argminx"),
         (r"\mathop{\mathbb{E}}\limits_x", "𝔼x"),
+        (r"\mathop{\mathbb{E}}_x f \label{a}", "𝔼xf(1)"),
         (r"\DeclareMathOperator*{\E}{\mathbb{E}} \E_x", "𝔼x"),
     ],
 )

@@ -19,8 +19,9 @@ from lessonkit.parse.syntax.spans import shield
 FRONT_MATTER = re.compile(
     r"\s*?^---[ \t]*\n(?=(?:\s*#.*\n)*\s*[\w-]+ *:|---)((?s:.*?))^(?:---|\.\.\.)[ \t]*$", re.M
 )
-# Python-Markdown marks its own placeholders with two of these.
-CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufeff]")
+# Python-Markdown marks its own placeholders with two of these. Colour codes come with text
+# pasted from a terminal.
+CONTROL_CHARACTERS = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\ufeff]")
 
 
 def read_chapter(file: Path, page: str, settings: Settings, store: Path) -> Chapter:

@@ -25,7 +25,8 @@ def read_settings(content: Path) -> tuple[Settings, list[Fault]]:
         return Settings(), []
     try:
         require_inside(file, content, Place(file), file.name)
-        text = read_text(file)
+        # Pasted from a web page, the spaces around = may be no-break ones.
+        text = re.sub(r"(?m)^([^'\"\n]*)", lambda key: key[0].replace("\xa0", " "), read_text(file))
         table = tomllib.loads(text)
     except ContentError as error:
         return Settings(), error.faults

@@ -51,7 +51,11 @@ class Typesetter:
 
         def typeset_packed(match: re.Match[str]) -> str:
             inner = self.convert(unpack(match), False, depth + 1)
-            return f"<mrow>{inner.removeprefix('<math>').removesuffix('</math>')}</mrow>"
+            inner = inner.removeprefix("<math>").removesuffix("</math>")
+            for side, width in re.findall(r'([lr])space="([^"]+em)"', match["spacing"]):
+                space = f'<mspace width="{width}"/>'
+                inner = space + inner if side == "l" else inner + space
+            return f"<mrow>{inner}</mrow>"
 
         if "&" in mathml:  # so that it is XML as well as HTML
             mathml = HTML_ENTITY.sub(lambda entity: html.unescape(entity[0]), mathml)

@@ -103,7 +103,7 @@ COLOUR = r"\\(text)?color\{(#[0-9A-Fa-f]{6}|#[0-9A-Fa-f]{3}|[a-z]+)\}(?(1)\s*\{)
 EQNARRAY = r"(?s)\\begin\{eqnarray(\*?)\}(.*?)\\end\{eqnarray\*?\}"
 # An operator's name or a tag must be plain letters for math-core. Any other is packed into
 # letters, found again in the MathML, and typeset by itself.
-PACKED = re.compile(r"<(mi|mtext)>PACKED([0-9a-f]+)</\1>")
+PACKED = re.compile(r"<(mi|mo|mtext)(?P<spacing>[^>]*)>PACKED(?P<tex>[0-9a-f]+)</\1>")
 
 
 def pack(tex: str) -> str:
@@ -111,7 +111,7 @@ def pack(tex: str) -> str:
 
 
 def unpack(match: re.Match[str]) -> str:
-    return bytes.fromhex(match[2]).decode()
+    return bytes.fromhex(match["tex"]).decode()
 
 
 def translate(tex: str) -> str:

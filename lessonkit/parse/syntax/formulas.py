@@ -13,14 +13,19 @@ LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 # Private-use characters carry a reference's slot through the converter.
 CARRIED = re.compile("\U000f0002(m[0-9]+)\U000f0003")
 CARRY = str.maketrans("\x02\x03", "\U000f0002\U000f0003")
-NUMBERED = re.compile(r"\\(?:label|tag)\b|\A\s*\\begin\{(?:equation|align|gather|eqnarray)\*?\}")
+MARKED = re.compile(r"\\(?:label|tag)\b")
+ENVIRONMENT = re.compile(r"\s*\\begin\{(?:equation|align|gather|eqnarray|multline)\*?\}")
 LONG = 22  # symbols; browsers never break a formula, so a longer one may need to scroll
 
 
 def add_formula(page: Page, tex: str, line: int, display: bool, punctuation: str = "") -> str:
     """`punctuation` is what follows in the sentence, and must not wrap away from it."""
     anchors: dict[str, str] = {}
-    display = display or bool(NUMBERED.search(tex))
+    display = display or bool(MARKED.search(tex) or ENVIRONMENT.match(tex))
+    if display and punctuation:  # or it would stand alone on the next line
+        ending = ENVIRONMENT.match(tex) and re.search(r"(?:\\\\\s*)?\\end\{[^{}]*\}\s*$", tex)
+        end = ending.start() if ending else len(tex)
+        tex, punctuation = f"{tex[:end]}\n\\text{{{punctuation}}}{tex[end:]}", ""
 
     def carry_reference(match: re.Match[str]) -> str:
         place = page.at(line + tex.count("\n", 0, match.start()))
@@ -51,7 +56,7 @@ def add_formula(page: Page, tex: str, line: int, display: bool, punctuation: str
     if re.fullmatch(r"<math[^>]*></math>", mathml):  # it only defined macros
         return punctuation
     if display:
-        markup = f'<span class="display" tabindex="0">{mathml}</span>{punctuation}'
+        markup = f'<span class="display" tabindex="0">{mathml}</span>'
     elif symbols > LONG:
         markup = f'<span class="long" tabindex="0">{mathml}{punctuation}</span>'
     else:
