@@ -64,8 +64,8 @@ def run(options: argparse.Namespace, started: float) -> None:
         start_project(options.folder)
         print(f"Started a lesson in {options.folder}. Go there and run: lessonkit serve")
         return
-    folders = (folder.resolve() for folder in (options.content, options.output, options.cache))
-    project = Project(*folders, single_file=options.single_file)
+    content, output, cache = (f.resolve() for f in (options.content, options.output, options.cache))
+    project = Project(content, output, cache, options.single_file)
     if options.command == "serve" or not project.cache.exists():
         from lessonkit.compute.processes import warm_up
 

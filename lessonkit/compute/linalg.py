@@ -46,7 +46,7 @@ def truncations(factors: SVD, ranks: Iterable[int]) -> Iterator[Array]:
 def shares(s: Array) -> Array:
     """Each layer's part of the energy Σσ²."""
     energy = (s / s[0]) ** 2 if s[0] else s
-    return energy / (energy.sum() or 1)
+    return np.asarray(energy / (energy.sum() or 1))
 
 
 def errors(s: Array) -> Array:
@@ -104,7 +104,7 @@ class PCA(NamedTuple):
 def pca(centred: Array) -> PCA:
     """The principal axes of a table with one centred sample in each row. Variances divide by n."""
     # X = QR has the σ and V of its small R, and U is never needed.
-    _, s, vt = svd(np.linalg.qr(centred, mode="r"))
+    _, s, vt = svd(np.asarray(np.linalg.qr(centred, mode="r")))
     return PCA(s**2 / len(centred), shares(s), orient(vt))
 
 

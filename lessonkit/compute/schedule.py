@@ -36,7 +36,7 @@ class Schedule:
         self.waiting: deque[FigureSpec] = deque()
         self.running: dict[Connection, Worker] = {}
         self.progress: dict[str, float] = {}
-        self.sizes = {name: size for c in done.values() for name, (*_, size) in c.assets.items()}
+        self.sizes = {name: a.size for c in done.values() for name, a in c.assets.items()}
         self.expected_sizes: dict[str, int] = {}
         self.faults: list[Fault] = []
 
@@ -50,9 +50,9 @@ class Schedule:
                 while self.waiting or self.running:
                     while self.waiting and len(self.running) < processes.CORES:
                         self.start(self.waiting.popleft())
-                    pipe = wait(list(self.running))[0]
-                    assert isinstance(pipe, Connection)
-                    self.receive(pipe)
+                    ready = wait(list(self.running))[0]
+                    assert isinstance(ready, Connection)
+                    self.receive(ready)
                     show(sum(self.progress.values()))
         finally:
             self.stop_all()

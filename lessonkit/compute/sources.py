@@ -36,11 +36,11 @@ def load_image(source: ImageSource, size: int = 256, color: bool = False) -> Arr
 def shapes() -> Array:
     """A gradient with a disc, a box, a triangle and a slanted line."""
     y, x = np.mgrid[:64, :64]
-    picture = 30.0 + x + y
-    picture[(x - 19) ** 2 + (y - 19) ** 2 <= 12.4**2] = 240
-    picture[8:26, 39:57] = 15
+    picture: Array = 70.0 + x + y
+    picture[(x - 19) ** 2 + (y - 19) ** 2 <= 12.4**2] = 225
+    picture[8:26, 39:57] = 50
     picture[(y >= 36) & (y <= 57) & (abs(x - 44) <= (y - 36) * 0.7)] = 250
-    picture[(abs(x + y - 64) <= 1) & (x >= 6) & (x <= 26)] = 5
+    picture[(abs(x + y - 64) <= 1) & (x >= 6) & (x <= 26)] = 30
     return picture
 
 
@@ -60,5 +60,5 @@ def make_cloud() -> Array:
     """200 centred points whose deviations are exactly 2 and 0.6, the long axis at 30°."""
     noise = linalg.centre(np.random.default_rng(11).normal(size=(200, 2)))
     u, _, vt = linalg.svd(noise)
-    white = u @ vt * np.sqrt(len(noise))
+    white: Array = u @ vt * np.sqrt(len(noise))
     return white @ np.array([2 * linalg.direction(30), 0.6 * linalg.direction(120)])

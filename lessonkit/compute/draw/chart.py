@@ -83,13 +83,13 @@ class Chart:
         """On a chart with `reach`. The name stands beyond the tip."""
         start, end = np.asarray(tail, float), np.asarray(tip, float)
         angle = math.atan2(*(end - start)[::-1])
-        at_tip = Affine2D().rotate(angle) + ScaledTranslation(*end, self.axes.transData)
+        at_tip = Affine2D().rotate(angle) + ScaledTranslation(end[0], end[1], self.axes.transData)
         self.segments(start, end, color, lw=2.5, zorder=5)
         head = Polygon([(3, 0), (-8, 5), (-8, -5)], color=color, lw=0, zorder=5, transform=at_tip)
         self.axes.add_artist(head)
         if name:
             away = (7 + len(name) * CHARACTER_WIDTH / 2) * math.cos(angle), 13 * math.sin(angle)
-            self.label(*end, name, color, away, ha="center", weight="bold")
+            self.label(end[0], end[1], name, color, away, ha="center", weight="bold")
 
     def label(
         self,
@@ -103,7 +103,7 @@ class Chart:
     ) -> None:
         """Text at a point, moved by `shift` pixels. With `across`, x runs from 0 to 1."""
         base = self.axes.get_yaxis_transform() if across else self.axes.transData
-        style = {"va": "center", "zorder": 6} | style
+        style = {"va": "center", "zorder": 6, **style}
         self.axes.text(
             x, y, text, color=color, transform=base + Affine2D().translate(*shift), **style
         )
@@ -119,5 +119,6 @@ class Chart:
     def draw(self) -> Iterator[bytes]:
         """The backdrop, then each frame's marks."""
         fit_margins(self.axes, self.size, self.footer, self.plane)
-        for artists in ([self.axes.figure], *self.overlays.frames):
+        backdrop: list[Artist] = [self.axes.figure]
+        for artists in (backdrop, *self.overlays.frames):
             yield to_svg(artists, *self.size)

@@ -51,8 +51,8 @@ class Picture:
             raise ValueError("a picture holds NaN")
         if self.signed:
             values = values * (LEVELS / self.signed) + LEVELS
-        values = np.rint(values)
-        return values.clip(0, 2 * LEVELS if self.signed else 255, out=values).astype(np.uint8)
+        whole: NDArray[np.float64] = np.rint(values)
+        return whole.clip(0, 2 * LEVELS if self.signed else 255, out=whole).astype(np.uint8)
 
 
 def encode(levels: NDArray[np.uint8], signed: bool) -> bytes:

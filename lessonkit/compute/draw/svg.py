@@ -55,7 +55,7 @@ class CompactRenderer(RendererSVG):
         points = trans.transform(path.vertices)
         points = points[np.isfinite(points).all(axis=1)]
         if box := gc.get_clip_rectangle():
-            points = points[((points >= box.min - 0.5) & (points <= box.max + 0.5)).all(axis=1)]
+            points = points[((points + 0.5 >= box.min) & (points - 0.5 <= box.max)).all(axis=1)]
         whole = self.new_gc()  # a marker on the edge of the axes is not cut in half
         whole.copy_properties(gc)
         whole.set_clip_rectangle(None)

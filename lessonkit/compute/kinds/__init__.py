@@ -40,7 +40,7 @@ def find_kind(
 
 
 def load(folder: Path, name: str) -> ModuleType:
-    """Inside a package, a figure may be called `random`, and helpers import with or without a dot."""
+    """In a package, a figure may be called `random`. Helpers import with or without a dot."""
     package = ModuleType(PACKAGE_NAME)
     package.__path__ = [str(folder)]
     sys.modules.setdefault(PACKAGE_NAME, package)

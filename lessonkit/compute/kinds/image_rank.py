@@ -93,4 +93,4 @@ def geometric_ranks(full: int, steps: int) -> list[int]:
 def strongest(channels: linalg.Array) -> linalg.Array:
     """At each pixel, the channel furthest from zero. A mean would let hues cancel."""
     high, low = channels.max(axis=0), channels.min(axis=0)
-    return np.where(high >= -low, high, low)
+    return np.asarray(np.where(high >= -low, high, low))

@@ -70,7 +70,7 @@ def split(table: Table) -> dict[str, np.ndarray]:
     try:
         numbers = np.array([cell.replace(",", ".") or "nan" for cell in table.groups], float)
     except ValueError:
-        message = f"color_by has {len(names):,} different values; use a column with at most {len(MARKERS)}"
+        message = f"color_by has {len(names):,} values; use a column with at most {len(MARKERS)}"
         raise OptionError("color_by", message) from None
     quarter = np.searchsorted(np.nanquantile(numbers, [0.25, 0.5, 0.75]), numbers)
     parts = [(quarter == index) & ~np.isnan(numbers) for index in range(4)]
@@ -85,7 +85,8 @@ def loadings_chart(axes: PCA, columns: list[str]) -> Chart:
     chart = Chart(title, "weight in PC1", "weight in PC2", reach=(1.2, 1.2), height=270)
     turn = np.linspace(0, 2 * np.pi, 90)
     chart.line(np.cos(turn), np.sin(turn), RULE, lw=1.2)
-    keys, taken = [], []
+    keys = []
+    taken: list[Array] = []
     for number, column in enumerate(longest, 1):
         tip = loadings[column]
         length = np.hypot(*tip)
@@ -96,7 +97,7 @@ def loadings_chart(axes: PCA, columns: list[str]) -> Chart:
         while any(np.hypot(*(place - other)) < 0.14 for other in taken):
             place = place + 0.03 * away
         taken.append(place)
-        chart.label(*place, str(number), ha="center")
+        chart.label(place[0], place[1], str(number), ha="center")
         keys.append(chart.line([], [], ls="", label=f"{number}  {columns[column]}"))
     chart.legend(keys)
     return chart
