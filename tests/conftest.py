@@ -1,6 +1,9 @@
+import os
+import shutil
+
 import pytest
 from hypothesis import settings
-from support import Course
+from support import ROOT, Course
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -9,3 +12,36 @@ settings.load_profile("seeded")
 @pytest.fixture
 def course(tmp_path):
     return Course(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def lesson(tmp_path_factory):
+    """The shipped lesson, built once. Tests only read it."""
+    shipped = Course(tmp_path_factory.mktemp("lesson"), ROOT / "content")
+    shipped.build(None, "--single-file")
+    return shipped
+
+
+@pytest.fixture(scope="session")
+def program():
+    def find(*names):
+        if path := next(filter(None, map(shutil.which, names)), None):
+            return path
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not on PATH")
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def browser(program):
+    from playwright.sync_api import sync_playwright
+
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context() as context:
+        yield context.new_page()
