@@ -51,7 +51,8 @@ def shares(s: Array) -> Array:
 
 def errors(s: Array) -> Array:
     """Entry k is ‖A − A_k‖ / ‖A‖, by Eckart–Young. Summing from the tail keeps small ones exact."""
-    return np.sqrt(np.append(np.cumsum(shares(s)[::-1])[::-1], 0))
+    tails: Array = np.append(np.cumsum(shares(s)[::-1])[::-1], 0)
+    return tails**0.5
 
 
 def energies(s: Array) -> Array:

@@ -61,4 +61,5 @@ def make_cloud() -> Array:
     noise = linalg.centre(np.random.default_rng(11).normal(size=(200, 2)))
     u, _, vt = linalg.svd(noise)
     white: Array = u @ vt * np.sqrt(len(noise))
-    return white @ np.array([2 * linalg.direction(30), 0.6 * linalg.direction(120)])
+    axes: Array = np.array([2 * linalg.direction(30), 0.6 * linalg.direction(120)])
+    return white @ axes

@@ -83,7 +83,7 @@ class Chart:
         """On a chart with `reach`. The name stands beyond the tip."""
         start, end = np.asarray(tail, float), np.asarray(tip, float)
         angle = math.atan2(*(end - start)[::-1])
-        at_tip = Affine2D().rotate(angle) + ScaledTranslation(end[0], end[1], self.axes.transData)
+        at_tip = Affine2D().rotate(angle) + ScaledTranslation(*end, self.axes.transData)  # type: ignore[call-arg]
         self.segments(start, end, color, lw=2.5, zorder=5)
         head = Polygon([(3, 0), (-8, 5), (-8, -5)], color=color, lw=0, zorder=5, transform=at_tip)
         self.axes.add_artist(head)
