@@ -49,4 +49,5 @@ def angle_ticks(chart: Chart, top: int) -> None:
 
 
 def mark_best(chart: Chart, k: int, error: float) -> None:
-    chart.dots(k, error, MUTED, ms=13, mfc="none", mew=1.2, label=f"best: k = {k}")
+    chart.dots(k, error, MUTED, ms=13, mfc="none", mew=1.2)
+    chart.label(k, error, "best", MUTED, shift=(12, -3))

@@ -15,10 +15,11 @@ def film(shape: Array, sweep: float) -> Array:
 
 
 def figure() -> Figure:
-    random = np.random.default_rng(2)
-    shape = linalg.centre(random.uniform(-1, 1, (POINTS, 3))).T
-    jitter = NOISE * random.normal(size=(VIEWS, 2, POINTS))
-    tracks = Chart("Tracks in the image", "across", "up", reach=(1.35, 1.15))
+    t = np.linspace(0, 2 * np.pi, POINTS, endpoint=False)
+    knot = [np.sin(t) + 2 * np.sin(2 * t), np.cos(t) - 2 * np.cos(2 * t), 2 * np.sin(3 * t)]
+    shape = np.array(knot) / 3
+    jitter = NOISE * np.random.default_rng(2).normal(size=(VIEWS, 2, POINTS))
+    tracks = Chart("The last view, and each point’s track", "across", "up", reach=(1.25, 1.1))
     spectrum = Chart(
         "Singular values", f"layer i (first {SHOWN})", "σᵢ (log scale)", log=True, ranks=True
     )
@@ -27,8 +28,9 @@ def figure() -> Figure:
     def frame(sweep: int) -> Frame:
         seen = film(shape, sweep) + jitter
         s = linalg.svd(linalg.centre(seen.reshape(2 * VIEWS, POINTS).T)).s
-        tracks.segments(seen[0].T, seen[-1].T, KEPT, lw=1.2)
-        tracks.dots(seen[-1, 0], seen[-1, 1], INK, ms=4)
+        loop = seen[-1][:, [*range(POINTS), 0]]
+        tracks.line(loop[0], loop[1], INK, lw=1, marker="o", ms=4, zorder=3)
+        tracks.segments(seen[0].T, seen[-1].T, KEPT, lw=1.8)
         spectrum.dots(index[3:], s[3:SHOWN], DROPPED, ms=6)
         spectrum.dots(index[:3], s[:3], ms=9)
         spectrum.label(3, s[2], "depth", KEPT, shift=(8, 9))

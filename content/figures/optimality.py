@@ -70,7 +70,7 @@ def figure(source: ImageSource) -> Figure:
     def frame(k: int) -> Frame:
         chart.cut(k)
         pictures = {name: Picture(rivals[name][k], look[0]) for name, look in LOOKS.items()}
-        scores = {f"Error: {look[0]}": percent(errors[name][k]) for name, look in LOOKS.items()}
+        scores = {look[0]: f"{percent(errors[name][k])} off" for name, look in LOOKS.items()}
         return Frame(
             panels={"original": picture, **pictures, "errors": chart},
             readouts={"Rank k": str(k), **scores},

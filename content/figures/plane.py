@@ -22,8 +22,8 @@ def figure() -> Figure:
     random = np.random.default_rng(4)
     wall = random.uniform(-1, 1, (POINTS, 3)) * [2, 1, 0]
     jitter = random.normal(size=wall.shape)
-    oblique = Chart("The scan, seen at an angle", "across", "up", reach=(2.9, 2.3))
-    edge_on = Chart("Seen edge-on, from above", "along the wall", "off the wall", reach=(2.9, 2.3))
+    oblique = Chart("The scan, seen at an angle", "across", "up", reach=(2.5, 2))
+    edge_on = Chart("Seen edge-on, from above", "along the wall", "off the wall", reach=(3, 2))
     edge_on.line([-3, 3], [0, 0], MUTED, lw=1, ls="--", label="true wall")
     edge_on.line([], [], FIRST, label="fitted")
     edge_on.legend()
@@ -39,7 +39,7 @@ def figure() -> Figure:
         for chart, view in ((oblique, OBLIQUE), (edge_on, EDGE_ON)):
             chart.dots(*view @ points.T, ms=3.5)
             chart.line(fitted @ view[0], fitted @ view[1], FIRST, lw=1.5, zorder=4)
-            chart.arrow(view @ (middle + 2 * normal), SECOND, tail=view @ middle)
+            chart.arrow(view @ (middle + 1.6 * normal), SECOND, tail=view @ middle)
         return Frame(
             panels={"oblique": oblique, "edge_on": edge_on},
             readouts={

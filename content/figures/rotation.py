@@ -26,7 +26,7 @@ def figure() -> Figure:
         scores = cloud @ np.array([linalg.direction(degrees), linalg.direction(degrees + 90)]).T
         return np.cov(scores.T, bias=True)
 
-    plane = Chart("Each point, dropped onto a line", "x", "y", reach=(6.2, 5), height=280)
+    plane = Chart("Each point, dropped onto a line", "x", "y", reach=(5.2, 4.6), height=280)
     plane.dots(*cloud.T, ms=3.5)
     curves = Chart("Variance along and across the line", "angle of the line", "variance")
     sweep = np.array([covariance(degrees) for degrees in range(181)])

@@ -13,7 +13,7 @@ def figure() -> Figure:
     standard = {c: first_axis(linalg.standardize(cloud)) for c, cloud in clouds.items()}
 
     # Equal scales, or the angle would be a lie. At the far end the cloud outgrows the chart.
-    plane = Chart("The same data, in new units", "x", "c × y", reach=(9, 9), height=280)
+    plane = Chart("The same data, in new units", "x", "c × y", reach=(7, 7), height=280)
     curve = Chart("Angle of the first axis", "factor c (log scale)", "angle")
     curve.line(factors, list(raw.values()), FIRST, label="as measured")
     curve.line(factors, list(standard.values()), INK, lw=1.2, ls="--", label="standardised")

@@ -35,7 +35,8 @@ def convert_options(
 
     def find_file(name: str) -> Path:
         note(spec.place.file.parent / name)  # a file put here later would win
-        return locate(name, [spec.place.file.parent, content], content, place)
+        note(file := locate(name, [spec.place.file.parent, content], content, place))
+        return file
 
     for name, typed in spec.options.items():
         place = spec.place_of(name)

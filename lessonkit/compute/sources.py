@@ -58,7 +58,7 @@ def card() -> Array:
 
 def make_cloud() -> Array:
     """200 centred points whose deviations are exactly 2 and 0.6, the long axis at 30°."""
-    noise = linalg.centre(np.random.default_rng(11).normal(size=(200, 2)))
+    noise = linalg.centre(np.random.default_rng(2).normal(size=(200, 2)))
     u, _, vt = linalg.svd(noise)
     white: Array = u @ vt * np.sqrt(len(noise))
     axes: Array = np.array([2 * linalg.direction(30), 0.6 * linalg.direction(120)])

@@ -14,8 +14,7 @@ from numpy.typing import ArrayLike
 from lessonkit.compute.draw.layout import WIDTH, Plane, add_legend, fit_margins, make_axes
 from lessonkit.compute.draw.overlays import Overlays
 from lessonkit.compute.draw.svg import to_svg
-from lessonkit.compute.draw.theme import CHARACTER_WIDTH
-from lessonkit.palette import INK, KEPT, MUTED
+from lessonkit.palette import INK, KEPT, MUTED, PAPER
 
 
 class Chart:
@@ -51,6 +50,7 @@ class Chart:
     def line(self, x: ArrayLike, y: ArrayLike, color: str = KEPT, **style: Any) -> Line2D:
         """`style` takes what a matplotlib Line2D does, such as ls, lw, marker and label."""
         self.axes.add_line(line := Line2D(np.atleast_1d(x), np.atleast_1d(y), color=color, **style))
+        self.axes.autoscale(None)  # the limits follow, as they would after `plot`
         return line
 
     def dots(self, x: ArrayLike, y: ArrayLike, color: str = KEPT, **style: Any) -> Line2D:
@@ -79,17 +79,15 @@ class Chart:
         if name:
             self.label(1, y, name, color, (0, 3), ha="right", va="bottom", across=True)
 
-    def arrow(self, tip: ArrayLike, color: str, name: str = "", tail: ArrayLike = (0, 0)) -> None:
-        """On a chart with `reach`. The name stands beyond the tip."""
+    def arrow(self, tip: ArrayLike, color: str, tail: ArrayLike = (0, 0)) -> None:
+        """The head points the right way only on a chart with `reach`."""
         start, end = np.asarray(tail, float), np.asarray(tip, float)
         angle = math.atan2(*(end - start)[::-1])
         at_tip = Affine2D().rotate(angle) + ScaledTranslation(*end, self.axes.transData)  # type: ignore[call-arg]
+        self.segments(start, end, PAPER, lw=5.5, alpha=0.8, zorder=5)  # a path through any dots
         self.segments(start, end, color, lw=2.5, zorder=5)
         head = Polygon([(3, 0), (-8, 5), (-8, -5)], color=color, lw=0, zorder=5, transform=at_tip)
         self.axes.add_artist(head)
-        if name:
-            away = (7 + len(name) * CHARACTER_WIDTH / 2) * math.cos(angle), 13 * math.sin(angle)
-            self.label(end[0], end[1], name, color, away, ha="center", weight="bold")
 
     def label(
         self,

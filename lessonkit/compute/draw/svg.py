@@ -24,7 +24,7 @@ FINE_DIGITS = re.compile(r"(?<=\.\d\d)\d+| \n|\n")
 NOISE = re.compile(r"""font-family: [^;"]*;? ?| transform="rotate\(-?0 [^"]*\"""")
 BASE_STYLE = (
     "*{stroke-linejoin:round}"
-    "text{font-family:system-ui,-apple-system,'Segoe UI',Roboto,Arial,sans-serif;white-space:pre}"
+    "text{font-family:-apple-system,'Segoe UI',Roboto,Helvetica,Arial,sans-serif;white-space:pre}"
 )
 MANY_MARKERS = 6
 

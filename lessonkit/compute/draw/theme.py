@@ -6,7 +6,7 @@ from matplotlib.rcsetup import cycler
 from lessonkit.palette import DROPPED, FIRST, INK, KEPT, MUTED, PAPER, RULE, SECOND
 
 TEXT_SIZE = 13.5
-CHARACTER_WIDTH = 0.6 * TEXT_SIZE
+CHARACTER_WIDTH = 0.56 * TEXT_SIZE
 LINE_HEIGHT = 1.25 * TEXT_SIZE
 STYLE = {
     "axes.axisbelow": True,

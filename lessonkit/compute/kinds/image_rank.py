@@ -60,7 +60,7 @@ def figure(
         }
         if "residual" in panels:
             residual = strongest(channels - rebuilt)
-            shown["residual"] = Picture(residual, "Original − rank k", signed=RESIDUAL_SCALE)
+            shown["residual"] = Picture(residual, "Residual", signed=RESIDUAL_SCALE)
         if chart:
             chart.keep(s, k)
             shown["spectrum"] = chart

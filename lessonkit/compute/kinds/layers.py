@@ -41,13 +41,13 @@ def figure(
         layer = with_margins(left, right)
         return Frame(
             panels={
-                "layer": Picture(layer, "Layer i, edged by uᵢ and vᵢ", 1, ("−scale", "+scale")),
-                "sum": Picture(next(sums), "Sum of layers 1 to i"),
+                "layer": Picture(layer, "Layer i", 1, ("−scale", "+scale")),
+                "sum": Picture(next(sums), "Running sum"),
             },
             readouts={
                 "Layer i": str(k),
                 "Weight σᵢ": number(s[i], 0),
-                "Share of the energy": percent(shares[i]),
+                "Energy": percent(shares[i]),
                 "Scale": f"±{number(scale, 0)} grey levels",
                 "Error of the sum": percent(errors[k]),
             },

@@ -48,9 +48,9 @@ def figure(
         return Frame(
             panels=panels,
             readouts={
-                "Second axis kept": f"{100 * blend:.4g}%",
-                "First axis": f"{percent(axes.shares[0])} of the variance",
-                "Second axis": f"{percent(axes.shares[1])} of the variance",
+                "Blend": f"{100 * blend:.4g}%",
+                "Variance, axis 1": percent(axes.shares[0]),
+                "Axis 2": percent(axes.shares[1]),
                 "Error": percent(error),
             },
             alt=f"The points with {blend:.1%} of their spread along the second principal axis.",

@@ -10,7 +10,7 @@ from lessonkit.compute.wording import percent
 SAMPLE = 1_000
 ARROWS = 8
 # Shape tells groups apart too, for a reader who cannot rely on colour.
-COLOURS = (KEPT, DROPPED, MUTED, SECOND, FIRST)
+COLOURS = (KEPT, DROPPED, INK, SECOND, FIRST)
 MARKERS = ("o", "^", "s", "D", "v", "P", "X", "*", "<", ">", "p", "h")
 
 
@@ -31,10 +31,14 @@ class Scatter:
         self.arrows = 2 * np.sqrt(axes.variances[:2, None]) * self.basis
         self.whole = self.scores @ self.basis
         extent = np.vstack([self.whole, np.outer(self.scores[:, 0], self.basis[0]), self.arrows])
-        reach = 1.12 * np.abs(extent).max(axis=0)
+        reach = 1.08 * np.abs(extent).max(axis=0)
         self.chart = Chart(title, x, y, reach=(reach[0], reach[1]), height=270)
         end = 3 * reach.max() * self.basis[0]
         self.chart.segments(-end, end, FIRST, lw=0.8)
+        # Groups must stay in view as they fall onto the first axis.
+        self.arrows_in_front = table.groups is None
+        if not self.arrows_in_front:
+            self.draw_arrows()
         self.groups = {name: rows[chosen] for name, rows in split(table).items()}
         keys = [
             self.chart.line([], [], c, lw=2.5, label=f"{n} axis")
@@ -54,8 +58,13 @@ class Scatter:
             self.chart.segments(self.whole, shown, MUTED, lw=0.6, alpha=0.4)
         for index, rows in enumerate(self.groups.values()):
             self.chart.dots(*shown[rows].T, **self.style(index), ms=4.5, alpha=0.65)
+        if self.arrows_in_front:
+            self.draw_arrows()
+
+    def draw_arrows(self) -> None:
         for tip, colour in zip(self.arrows, (FIRST, SECOND), strict=True):
-            self.chart.arrow(tip, colour)
+            if np.hypot(*tip) > 0.05 * np.hypot(*self.arrows[0]):  # or it would be all head
+                self.chart.arrow(tip, colour)
 
 
 def split(table: Table) -> dict[str, np.ndarray]:

@@ -6,6 +6,7 @@ from lessonkit.api import (
     DROPPED,
     INK,
     KEPT,
+    MUTED,
     Array,
     Chart,
     Figure,
@@ -30,9 +31,8 @@ def figure(source: ImageSource = "shapes", size: ImageSize = 256) -> Figure:
     log_chart.plot(s)
     log_chart.name_parts()
     error_chart = Chart("Error at rank k", "rank k", "relative error", percent=True, ranks=True)
-    error_chart.line(ranks, errors[1:], DROPPED, label="error")
+    error_chart.line(ranks, errors[1:], DROPPED)
     error_chart.axes.set_ylim(0, 1.08 * errors[1] or 1)
-    error_chart.legend()
 
     def frame(k: int) -> Frame:
         share_chart.keep(k)
@@ -66,7 +66,7 @@ class ShareChart(Chart):
         total.set_label("running total")
         self.level(0.99, "99%")
         self.level(0.90)
-        self.label(1, 0.90, "90%", shift=(0, -9), across=True, ha="right")
+        self.label(1, 0.90, "90%", MUTED, shift=(0, -9), across=True, ha="right")
         for name, k, height in (("k90", k90, 0.66), ("k99", k99, 0.5)):
             if k:
                 self.segments((k, height), (k, self.energies[k]), INK, zorder=4)
@@ -76,7 +76,7 @@ class ShareChart(Chart):
                     k + 0.4 * (side == "left"), height, f"{name} = {k}", shift=shift, ha=side
                 )
         self.axes.set(xlim=(0.3, count + 0.7), ylim=(0, 1.08))
-        self.legend([self.line([], [], KEPT, lw=7, label="kept"), total])
+        self.legend([self.dots([], [], KEPT, marker="s", label="kept"), total])
 
     def bars(self, count: int, color: str) -> None:
         """One outline for them all, since a patch for each bar is slow to make."""
