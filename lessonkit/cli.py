@@ -1,5 +1,6 @@
 """The command line. Imports wait until they are needed: a rebuild is mostly import time."""
 
+import _signal as signal  # type: ignore[import-not-found]  # as `signal`, but loaded already
 import argparse
 import gc
 import os
@@ -35,25 +36,29 @@ def make_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def main(arguments: list[str] | None = None) -> int:
-    started = time.perf_counter()
+def parse(arguments: list[str] | None) -> argparse.Namespace:
     parser = make_parser()
     options = parser.parse_intermixed_args(arguments)
     if (options.command == "new") != (options.folder is not None):
         parser.error("only new takes a folder, and it needs one")
     if options.port is not None and not (options.command == "serve" and 0 <= options.port < 2**16):
         parser.error("--port is for serve, and takes a number up to 65535")
+    return options
+
+
+def main(arguments: list[str] | None = None) -> int:
+    return exit_status(parse(arguments))
+
+
+def exit_status(options: argparse.Namespace) -> int:
     try:
-        run(options, started)
+        run(options, time.perf_counter())
     except UsageError as error:
         print(f"lessonkit: {error}", file=sys.stderr)
         return 2
     except (ContentError, OSError) as error:
         print(describe(error), file=sys.stderr)
         return 1
-    except KeyboardInterrupt:
-        print("Stopped.", file=sys.stderr)
-        return 0 if options.command == "serve" else 130
     return 0
 
 
@@ -86,6 +91,21 @@ def launch() -> int:
         os.environ["PYTHONUTF8"] = "1"
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     gc.set_threshold(100_000)  # a build makes many objects and little garbage
-    status = main()
+    options = parse(None)
+    signal.signal(signal.SIGINT, lambda *_: stop(0 if options.command == "serve" else 130))
+    status = exit_status(options)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.freeze()  # or Python would search them all once more as it exits
     return status
+
+
+def stop(status: int) -> None:
+    """Answer Ctrl-C. A build may end at any moment, and libraries can swallow an exception."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        import atexit
+
+        atexit._run_exitfuncs()  # ends the workers
+        os.write(2, b"\r\x1b[K" * os.isatty(2) + b"Stopped.\n")  # over the progress bar
+    finally:
+        os._exit(status)

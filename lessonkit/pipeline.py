@@ -32,15 +32,18 @@ class Report(NamedTuple):
         )
 
 
-def build(project: Project, started: float | None = None) -> Report:
+def build(project: Project, started: float | None = None, cache: Cache | None = None) -> Report:
     """Raises ContentError, with every fault found, before the output folder is touched."""
     started = started or time.perf_counter()
+    cache = cache or Cache(project)
     with locked(project.cache):
-        cache = Cache(project)
-        lesson = read_lesson(project)
-        figures = compute_figures(lesson, cache)
-        site = render_site(lesson, figures, cache)
-        publish(site, project.output)
-        cache.prune()
+        try:
+            lesson = read_lesson(project)
+            figures = compute_figures(lesson, cache)
+            site = render_site(lesson, figures, cache)
+            publish(site, project.output)
+            cache.mark_published()
+        finally:
+            cache.prune()
     reused = len(lesson.figures) - figures.computed
     return Report(site, figures.computed, reused, time.perf_counter() - started)

@@ -18,7 +18,9 @@ from lessonkit.project import PACKAGE, Project
 
 TRAILER = struct.Struct("<QI")  # where the JSON starts, and the CRC of all before the trailer
 SUFFIX = ".entry"
-SPARES = 16  # unused entries kept, so that undoing an edit is instant
+ENTRIES = "[0-9a-f]" * 24 + SUFFIX  # the folder may hold other programs' files
+PUBLISHED = "lessonkit-published"  # names the entries of the last good build
+SPARES, SPARE_BYTES = 16, 200_000_000  # unused entries kept, so that undoing an edit is instant
 
 
 class Cache:
@@ -27,6 +29,7 @@ class Cache:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.used: set[Path] = set()
+        self.written_by_figures: set[str] = set()
         self.fingerprint = cache(fingerprint)  # figures share files
 
     def entry(self, spec: FigureSpec) -> Path:
@@ -44,12 +47,31 @@ class Cache:
         fresh = all(self.fingerprint(path) == known for path, known in inputs.items())
         return computed if fresh else None
 
+    def mark_published(self) -> None:
+        if (earlier := self.published()) != self.used:
+            names = sorted(file.name for file in self.used)
+            (self.project.cache / PUBLISHED).write_text("\n".join(names))
+            for file in filter(Path.exists, earlier - self.used):
+                file.touch()  # it is now the newest spare
+
+    def published(self) -> set[Path]:
+        try:
+            names = (self.project.cache / PUBLISHED).read_text().split()
+        except (OSError, ValueError):
+            return set()
+        return {self.project.cache / name for name in names if name.endswith(SUFFIX)}
+
     def prune(self) -> None:
-        for unfinished in self.project.cache.glob(f"*{SUFFIX}.*"):
+        """A typo can hide every figure from a build, so the last good build's entries stay."""
+        folder = self.project.cache
+        for unfinished in (*folder.glob(f"{ENTRIES}.*"), *folder.glob("__jinja2_*.tmp")):
             unfinished.unlink(missing_ok=True)
-        unused = set(self.project.cache.glob(f"*{SUFFIX}")) - self.used
-        for file in sorted(unused, key=os.path.getmtime, reverse=True)[SPARES:]:
-            file.unlink()
+        unused = set(folder.glob(ENTRIES)) - self.used - self.published()
+        size = 0
+        for count, file in enumerate(sorted(unused, key=os.path.getmtime, reverse=True), 1):
+            size += file.stat().st_size
+            if count > SPARES or size > SPARE_BYTES:
+                file.unlink()
 
 
 @cache

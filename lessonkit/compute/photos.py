@@ -1,9 +1,10 @@
 """Keep a phone's record of place and camera out of the photos that a chapter shows."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from lessonkit.compute.cache import Cache, read_entry
-from lessonkit.faults import Place
+from lessonkit.faults import ContentError, Fault, Place
 from lessonkit.model import Asset, Computed
 
 PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
@@ -19,16 +20,23 @@ def publishable(file: Path, place: Place, cache: Cache) -> Asset:
             return only_asset(cleaned)
         data = file.read_bytes()
         if any(mark in data for mark in METADATA):
-            from lessonkit.compute import processes
-
-            _, pipe = processes.start("clean_photo", file, place, entry)
-            with pipe:
-                if error := pipe.recv():
-                    raise error
-            cleaned = read_entry(entry)[1]
-            assert cleaned
-            return only_asset(cleaned)
+            return only_asset(clean(file, place, entry))
     return Asset(file, 0, file.stat().st_size, named_by_content=False)
+
+
+def clean(file: Path, place: Place, entry: Path) -> Computed:
+    from lessonkit.compute import processes
+
+    _, pipe = processes.start("clean_photo", file, place, entry)
+    with pipe, suppress(EOFError):
+        while isinstance(message := pipe.recv(), str):
+            pass
+        if message:
+            raise message
+        if cleaned := read_entry(entry)[1]:
+            return cleaned
+    cause = f"the metadata of {file.name} cannot be removed; save a smaller copy"
+    raise ContentError(Fault(place, cause))
 
 
 def only_asset(entry: Computed) -> Asset:

@@ -1,6 +1,8 @@
 """Share figures among the cores, show progress, and stop drawing at the first fault."""
 
+import os
 import sys
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +17,9 @@ from lessonkit.faults import ContentError, Fault
 from lessonkit.model import Computed, FigureSpec
 
 FRAMES_TO_JUDGE_SIZE = 24
+SINGLE_FILE_GROWTH = 1 + 4 / 3  # every asset once more, in base64
+TICK = 0.25  # seconds between redraws of the bar when no worker speaks
+PATIENCE = 3  # seconds that a known fault waits for a silent figure, which may hold another
 
 
 class Progress(NamedTuple):
@@ -25,7 +30,8 @@ class Progress(NamedTuple):
 
 class Worker(NamedTuple):
     process: BaseProcess
-    spec: FigureSpec | None  # None for the one that checks every figure's options
+    specs: list[FigureSpec]
+    checks: bool  # it checks the options of many figures, rather than computing one
 
 
 class Schedule:
@@ -44,61 +50,88 @@ class Schedule:
         self.waiting += specs
         try:
             with progress_bar(len(specs)) as show:
-                if self.drawing and len(specs) > processes.CORES:
-                    process, pipe = processes.start("check", specs, self.cache.project)
-                    self.running[pipe] = Worker(process, None)
+                if len(specs) > processes.CORES:
+                    self.check(specs)
+                heard = time.monotonic()
                 while self.waiting or self.running:
                     while self.waiting and len(self.running) < processes.CORES:
-                        self.start(self.waiting.popleft())
-                    ready = wait(list(self.running))[0]
-                    assert isinstance(ready, Connection)
-                    self.receive(ready)
+                        self.compute(self.waiting.popleft())
+                        heard = time.monotonic()
+                    if ready := wait(list(self.running), TICK):
+                        assert isinstance(ready[0], Connection)
+                        self.receive(ready[0])
+                        heard = time.monotonic()
+                    elif not self.drawing and time.monotonic() - heard > PATIENCE:
+                        break
                     show(sum(self.progress.values()))
         finally:
-            self.stop_all()
+            for pipe in list(self.running):
+                self.stop(pipe)
         return self.faults
 
-    def start(self, spec: FigureSpec) -> None:
+    def check(self, specs: list[FigureSpec]) -> None:
+        process, pipe = processes.start("check", specs, self.cache.project)
+        self.running[pipe] = Worker(process, specs, checks=True)
+
+    def compute(self, spec: FigureSpec) -> None:
         entry = self.cache.entry(spec) if self.drawing else None
         process, pipe = processes.start("compute", spec, self.cache.project, entry)
-        self.running[pipe] = Worker(process, spec)
+        self.running[pipe] = Worker(process, [spec], checks=False)
 
-    def stop(self, pipe: Connection) -> FigureSpec | None:
-        process, spec = self.running.pop(pipe)
-        process.kill()
+    def stop(self, pipe: Connection) -> None:
+        self.running.pop(pipe).process.kill()
         pipe.close()
-        return spec
-
-    def stop_all(self) -> list[FigureSpec]:
-        return list(filter(None, map(self.stop, list(self.running))))
 
     def receive(self, pipe: Connection) -> None:
-        spec = self.running[pipe].spec
+        _, specs, checks = self.running[pipe]
+        spec = specs[0]
         try:
             message = pipe.recv()
         except EOFError:
             cause = "the figure's process died, perhaps out of memory; give it less to do"
-            message = ContentError(Fault(spec.place, cause)) if spec else None
-        if spec and isinstance(message, Progress):
+            message = ContentError(Fault(spec.place, cause))
+        if isinstance(message, str):
+            self.cache.written_by_figures.add(message)
+            return
+        if isinstance(message, Progress):
             self.progress[spec.id] = message.done / message.frames
             if (fault := self.size_fault(spec, message)) is None:
                 return
             message = ContentError(fault)
         self.stop(pipe)
-        if isinstance(message, ContentError):
+        if not isinstance(message, ContentError):
+            if not checks:
+                self.collect(spec, message)
+        elif checks:
+            self.hasten(specs)
+        else:
             self.faults += message.faults
-            if self.drawing:
-                self.drawing = False
-                self.waiting += self.stop_all()
-        elif spec:
-            self.progress[spec.id] = 1
-            self.collect(spec, message)
+            self.stop_drawing()
+
+    def hasten(self, suspects: list[FigureSpec]) -> None:
+        """Narrow a failed check down by halves, and run the figures at fault out of turn."""
+        suspects = [spec for spec in suspects if spec in self.waiting]
+        if len(suspects) == 1:
+            self.waiting.remove(suspects[0])
+            self.compute(suspects[0])
+        elif suspects:
+            self.check(suspects[::2])
+            self.check(suspects[1::2])
+
+    def stop_drawing(self) -> None:
+        if self.drawing:
+            self.drawing = False
+            for pipe, worker in list(self.running.items()):
+                if not worker.checks:
+                    self.stop(pipe)
+                    self.compute(worker.specs[0])
 
     def collect(self, spec: FigureSpec, undrawn: Computed | None) -> None:
         computed = undrawn or read_entry(self.cache.entry(spec))[1]
         if computed is None:
             raise OSError(0, "a new cache entry cannot be read", str(self.cache.entry(spec)))
         self.done[spec.id] = computed
+        self.progress[spec.id] = 1
         self.expected_sizes.pop(spec.id, None)
         self.sizes.update((name, asset.size) for name, asset in computed.assets.items())
 
@@ -107,6 +140,8 @@ class Schedule:
             return None
         self.expected_sizes[spec.id] = progress.size * progress.frames // progress.done
         expected = sum(self.expected_sizes.values()) + sum(self.sizes.values())
+        if self.cache.project.single_file:
+            expected = round(expected * SINGLE_FILE_GROWTH)
         if expected <= limits.SITE_BYTES:
             return None
         return Fault(spec.place, limits.site_too_large(expected))
@@ -120,5 +155,14 @@ def progress_bar(figures: int) -> Iterator[Callable[[float], object]]:
     from tqdm import tqdm
 
     layout = "computing figures {percentage:3.0f}%|{bar}| {elapsed}"
-    with tqdm(total=figures, bar_format=layout, leave=False, delay=0.5, miniters=0) as bar:
+    columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80  # some terminals say 0
+    with tqdm(
+        total=figures,
+        bar_format=layout,
+        ncols=columns - 1,
+        nrows=2,
+        leave=False,
+        delay=0.5,
+        miniters=0,
+    ) as bar:
         yield lambda done: bar.update(done - bar.n)
