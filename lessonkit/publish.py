@@ -22,23 +22,45 @@ UNFINISHED = ".lessonkit-unfinished"
 def publish(site: Site, output: Path) -> None:
     with locked(output):
         ours = read_manifest(output)
-        changed = [name for name, data in site.files.items() if not holds(output, name, data)]
         orphans = ours - site.files.keys()
-        # On a disk that ignores case, Notes.html would pass for notes.html and then be deleted.
-        if twins := {name.casefold() for name in orphans} & {n.casefold() for n in site.files}:
-            remove(output, [name for name in orphans if name.casefold() in twins])
-            changed = [name for name, data in site.files.items() if not holds(output, name, data)]
-            orphans = {name for name in orphans if name.casefold() not in twins}
-        refuse_to_overwrite(output, changed, ours)
+        obstacles = in_the_way(orphans, site.files.keys())
+        remove(output, obstacles)
+        changed = {name for name, data in site.files.items() if not holds(output, name, data)}
+        refuse_to_overwrite(output, changed, ours - obstacles)
+        # A copy of an author's file that was there already may be the author's own.
+        written = {
+            name
+            for name, data in site.files.items()
+            if name in ours or name in changed or isinstance(data, bytes) or data.named_by_content
+        }
 
-        write_manifest(output, ours | site.files.keys())
+        write_manifest(output, ours | written)
         for folder in {name.rpartition("/")[0] for name in changed}:
             (output / folder).mkdir(parents=True, exist_ok=True)
-        for name in sorted(changed, key=lambda name: (name.endswith(".html"), name in ours)):
+        for name in sorted(changed, key=lambda name: turn(output, name)):
             write(output, name, bytes_of(site.files[name]))
-        remove(output, orphans)
-        write_manifest(output, site.files)
+        remove(output, orphans - obstacles)
+        write_manifest(output, written)
         (output / UNFINISHED).unlink(missing_ok=True)
+
+
+def turn(output: Path, name: str) -> tuple[bool, bool]:
+    """Pages come last, and what readers can reach already comes after what it will lead to."""
+    return name.endswith(".html"), os.path.lexists(f"{output}/{name}")
+
+
+def in_the_way(orphans: set[str], names: Iterable[str]) -> set[str]:
+    """Old files where a folder must go, or the reverse, or whose name differs only in case."""
+    if not orphans:
+        return set()
+    files = set(map(str.casefold, names))
+    taken = files.union(*map(folders_of, files))
+    return {n for n in orphans if n.casefold() in taken or folders_of(n.casefold()) & files}
+
+
+def folders_of(name: str) -> set[str]:
+    parts = name.split("/")
+    return {"/".join(parts[:depth]) for depth in range(1, len(parts))}
 
 
 def holds(output: Path, name: str, content: bytes | Asset) -> bool:
@@ -52,12 +74,8 @@ def holds(output: Path, name: str, content: bytes | Asset) -> bool:
         return False
 
 
-def refuse_to_overwrite(output: Path, names: list[str], ours: set[str]) -> None:
-    folders = {
-        output / parent
-        for name in {n.rpartition("/")[0] for n in names}
-        for parent in (Path(name), *Path(name).parents)
-    }
+def refuse_to_overwrite(output: Path, names: set[str], ours: set[str]) -> None:
+    folders = [output / folder for folder in set[str]().union(*map(folders_of, names))]
     blocked = [f for f in folders if f.is_symlink() or (f.exists() and not f.is_dir())]
     blocked += [output / n for n in names if n not in ours and os.path.lexists(f"{output}/{n}")]
     message = "no build wrote this, and the site needs its name; move it away, or change --output"
@@ -73,23 +91,25 @@ def write(output: Path, name: str, data: bytes) -> None:
 
 def remove(output: Path, names: Iterable[str]) -> None:
     """Pages go first, then what they used, then the folders that this leaves empty."""
-    folders: set[Path] = set()
+    folders: set[str] = set()
     for name in sorted(names, key=lambda name: not name.endswith(".html")):
         file = output / name
-        # Whatever the list says, never follow ".." or a link out of the folder.
-        if file.parent.resolve() == file.parent and file.is_relative_to(output) and file.is_file():
-            file.unlink()
-            folders.update(folder for folder in file.parents if output in folder.parents)
+        if file.parent.resolve() == file.parent:  # never follow a link out of the folder
+            folders |= folders_of(name)
+            if file.is_file():
+                file.unlink()
     for folder in sorted(folders, reverse=True):
         with suppress(OSError):
-            folder.rmdir()
+            (output / folder).rmdir()
 
 
 def read_manifest(output: Path) -> set[str]:
+    """Whatever the list says, no name leads out of the folder."""
     try:
-        return set(map(str, json.loads((output / MANIFEST).read_bytes())))
+        names = map(str, json.loads((output / MANIFEST).read_bytes()))
     except (FileNotFoundError, ValueError, TypeError):
         return set()
+    return {name for name in names if not (name.startswith("/") or "../" in name)}
 
 
 def write_manifest(output: Path, names: Iterable[str]) -> None:
