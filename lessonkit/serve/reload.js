@@ -8,19 +8,22 @@
   const name = (details) => details.querySelector("summary")?.textContent;
 
   const reload = () => {
-    const positions = Object.fromEntries(sliders().map((slider) => [slider.id, slider.value]));
+    // An untouched slider follows the page, whose `start` may be what was edited.
+    const moved = sliders().filter((slider) => slider.value !== slider.defaultValue);
+    const positions = Object.fromEntries(moved.map((slider) => [slider.id, slider.value]));
     const open = foldOuts().flatMap((details, i) => (details.open ? [`${i} ${name(details)}`] : []));
     sessionStorage.setItem(key, JSON.stringify({ positions, open, top: scrollY }));
     location.reload();
   };
 
-  const restore = ({ positions, open, top }) => {
+  const restore = async ({ positions, open, top }) => {
     foldOuts().forEach((details, i) => (details.open = open.includes(`${i} ${name(details)}`)));
-    for (const slider of sliders()) {
-      slider.value = positions[slider.id] ?? slider.value;
+    for (const slider of sliders().filter(({ id }) => id in positions)) {
+      slider.value = positions[slider.id];
       slider.dispatchEvent(new Event("input"));
     }
-    document.fonts.ready.then(() => scrollTo(0, top));
+    await document.fonts.ready;
+    scrollTo({ top, behavior: "instant" });
   };
 
   const banner = Object.assign(document.createElement("pre"), { id: "lk-faults", role: "alert" });
@@ -44,10 +47,10 @@
     }
   };
 
-  addEventListener("load", () => {
+  addEventListener("load", async () => {
     const saved = JSON.parse(sessionStorage.getItem(key));
     sessionStorage.removeItem(key);
-    if (saved) restore(saved);
+    if (saved) await restore(saved);
     listen("none");
   });
 }

@@ -1,12 +1,15 @@
 """Serve the files that a build wrote, and tell open pages when there is a new build."""
 
 import json
+import sys
 import threading
 import time
+from collections.abc import Container
 from contextlib import suppress
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
+from socketserver import ThreadingTCPServer
 from typing import Any
 from urllib.parse import parse_qs, quote, unquote
 
@@ -27,14 +30,14 @@ class Preview:
 
     def __init__(self, output: Path) -> None:
         self.output = output
-        self.names = read_manifest(output)
+        self.names: Container[str] = read_manifest(output)
         self.news = {"attempt": "", "site": "", "faults": ""}
         self.changed = threading.Condition()
 
-    def announce(self, faults: str = "") -> None:
+    def announce(self, names: Container[str], faults: str = "") -> None:
         with self.changed:
             attempt = str(time.time_ns())
-            self.names = read_manifest(self.output)
+            self.names = names
             site = self.news["site"] if faults else attempt
             self.news = {"attempt": attempt, "site": site, "faults": faults}
             self.changed.notify_all()
@@ -50,7 +53,11 @@ class Preview:
         return None
 
 
-class Server(ThreadingHTTPServer):
+class Server(ThreadingTCPServer):
+    """Not HTTPServer, which asks DNS for its own name and can wait seconds for it."""
+
+    allow_reuse_address = sys.platform != "win32"  # there it would share a port that is in use
+    daemon_threads = True
     request_queue_size = 64
     preview: Preview
 

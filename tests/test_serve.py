@@ -1,0 +1,216 @@
+"""The preview server, with a browser open on it while the files change."""
+
+import contextlib
+import http.client
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import threading
+import time
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+from support import figure
+from test_cache import fresh_files, own_figure
+from test_cli import until
+
+PATIENT = {"timeout": 30_000}
+
+
+class Preview:
+    def __init__(self, course):
+        self.course, self.lines = course, []
+        self.process = course.start("serve", "--port", 0, stderr=subprocess.STDOUT)
+        self.listener = threading.Thread(target=self.listen)
+        self.listener.start()
+
+    def listen(self):
+        for line in self.process.stdout:
+            self.lines.append(line)
+
+    @property
+    def port(self):
+        return int(until(lambda: re.search(r"http://127\.0\.0\.1:(\d+)/", "".join(self.lines)))[1])
+
+    @property
+    def address(self):
+        return f"http://127.0.0.1:{self.port}/"
+
+    def get(self, path="/", **headers):
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port)) as connection:
+            connection.request("GET", path, headers=headers)
+            response = connection.getresponse()
+            return response.status, response.read().decode(errors="replace")
+
+    def shows(self, text, path="/"):
+        return until(lambda: text in self.get(path)[1])
+
+    def settles(self):
+        """A loop would never stop printing."""
+
+        def quiet():
+            before = len(self.lines)
+            time.sleep(0.4)
+            return len(self.lines) == before
+
+        return until(quiet)
+
+
+@pytest.fixture
+def serve(course):
+    previews = []
+
+    def start(markdown):
+        course.write("index.md", markdown)
+        previews.append(preview := Preview(course))
+        until(lambda: preview.port)
+        return preview
+
+    yield start
+    for preview in previews:
+        preview.process.send_signal(signal.SIGINT)
+        try:
+            assert preview.process.wait(30) == 0
+        finally:
+            preview.process.kill()
+            preview.listener.join()
+        assert preview.lines[-1] == "Stopped.\n"
+        assert "Traceback" not in "".join(preview.lines)
+
+
+def test_only_the_site_is_served_and_nothing_of_the_preview_is_published(course, serve):
+    course.write("week 1/index.md", "Week one.")
+    course.write("marks.csv", "SECRET")
+    preview = serve("Hello.")
+    (course.output / "thesis.txt").write_text("SECRET")
+    assert preview.get("/week%201/")[0] == preview.get("/index.html?f=2")[0] == 200
+    assert preview.get("/week%201")[0] == 302
+    for path in ("/../content/marks.csv", "/%2e%2e/content/marks.csv", "/thesis.txt", "/assets/"):
+        status, body = preview.get(path)
+        assert (status, "SECRET" in body) == (404, False)
+    assert preview.get(Host="elsewhere.example")[0] == 403
+    assert "lk-faults" in preview.get()[1]
+    assert course.files() == fresh_files(course) | {"thesis.txt": b"SECRET"}
+
+
+@pytest.mark.skipif(not Path("/proc/net/tcp").exists(), reason="reads Linux's table of sockets")
+def test_the_server_listens_on_loopback_only(serve):
+    port = serve("Hello.").port
+    listening = re.findall(rf"(\w+):{port:04X} 0+:0000 0A", Path("/proc/net/tcp").read_text())
+    assert listening == ["0100007F"]
+
+
+def test_a_port_in_use_is_a_wrong_call(course):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        process = course.start("serve", "--port", taken.getsockname()[1])
+        err = process.communicate(timeout=30)[1]
+    assert (process.returncode, err.count("\n")) == (2, 1)
+    assert "choose another with --port" in err
+
+
+def test_a_save_reloads_and_keeps_the_readers_place(course, serve, page):
+    own_figure(course)
+    filler = "A line.\n\n" * 60
+    fold_out = "<details><summary>More</summary>\n\nHidden.\n\n</details>\n\n"
+    chapter = f"{filler}{fold_out}{figure('own', frames=9)}\n{filler}"
+    page.goto(serve(f"{chapter}First.").address)
+    page.get_by_text("More", exact=True).click()
+    page.locator("#f input").fill("6")
+    expect(page.locator("#f output")).to_have_text("5")
+    top = page.evaluate("scrollBy({top: 37, behavior: 'instant'}), scrollY")
+    assert top > 500
+    for ending in ("Second.", "Third."):
+        course.write("index.md", chapter + ending)
+        expect(page.locator("article")).to_contain_text(ending, **PATIENT)
+        expect(page.locator("#f output")).to_have_text("5")
+        expect(page.get_by_text("Hidden.")).to_be_visible()
+        until(lambda: page.evaluate("scrollY") == top)
+
+
+@pytest.mark.parametrize("first", ["Good.", r"$\fracc$"], ids=["later", "from the start"])
+def test_a_fault_shows_as_text_until_the_next_good_save(course, serve, page, first):
+    page.goto(serve(first).address)
+    banner = page.locator("#lk-faults")
+    expect(page.locator("body")).to_contain_text(first.strip("$"))
+    own_figure(course, "raise ValueError('<b>bold</b>')")
+    course.write("index.md", figure("own"))
+    expect(banner).to_contain_text("figures/own.py:9: ValueError: <b>bold</b>", **PATIENT)
+    page.reload()
+    expect(banner).to_be_visible()
+    course.write("index.md", "Mended.")
+    expect(page.locator("article")).to_contain_text("Mended.", **PATIENT)
+    expect(banner).to_have_count(0)
+
+
+def test_saves_by_rename_and_in_bursts(course, serve):
+    preview = serve("Start.")
+    index = course.content / "index.md"
+    course.write(".index.md.tmp", "Renamed over.").replace(index)
+    assert preview.shows("Renamed over.")
+    index.rename(backup := course.content / "index.md~")
+    course.write("index.md", "Written anew.")
+    backup.unlink()
+    assert preview.shows("Written anew.")
+    for number in range(100):
+        course.write(f"week{number % 5}/page.md", f"Burst {number}.")
+        if number % 30 == 0:
+            shutil.rmtree(course.content / "week0")
+        time.sleep(number % 3 * 0.004)
+    assert preview.shows("Burst 99.", "/week4/page.html")
+    assert preview.settles()
+    assert course.files() == fresh_files(course)
+
+
+@pytest.mark.parametrize("then", ["value = 1", "value = 1 / 0"], ids=["good", "failing"])
+def test_a_figure_that_writes_files_starts_no_loop(course, serve, then):
+    writing = (
+        "import tempfile\n"
+        "(scratch := Path(tempfile.mkdtemp(dir=CONTENT)) / 'log').write_text(str(time.time()))\n"
+        "(CONTENT / 'log.txt').read_text()\n"
+        "scratch.replace(CONTENT / 'log.txt')\n"
+        "scratch.parent.rmdir()\n"
+    )
+    course.write("log.txt", "")
+    own_figure(course, writing + then)
+    preview = serve(figure("own"))
+    assert preview.settles()
+    builds = len(preview.lines)
+    course.write("log.txt", "The author's own save.")
+    until(lambda: len(preview.lines) > builds)
+    assert preview.settles()
+
+
+def test_a_replaced_content_folder_is_watched_again(course, serve):
+    preview = serve("Start.")
+    for number, remove in enumerate([shutil.rmtree, lambda old: old.rename(course.root / "old")]):
+        remove(course.content)
+        course.write("index.md", f"Replaced {number}.")
+        assert preview.shows(f"Replaced {number}.")
+        course.write("index.md", f"Edited {number}.")
+        assert preview.shows(f"Edited {number}.")
+    said = len(preview.lines)
+    shutil.rmtree(course.content)
+    until(lambda: "content: No such file" in "".join(preview.lines[said:]))
+    course.write("index.md", "Back.")
+    assert preview.shows("Back.")
+
+
+def test_a_templates_folder_made_later_is_watched(course, serve, page):
+    page.goto(serve("Hello.").address)
+    (course.root / "templates").mkdir()
+    for colour in ("rgb(1, 2, 3)", "rgb(4, 5, 6)"):
+        (course.root / "templates/custom.css").write_text(f"article p {{ color: {colour} }}")
+        expect(page.locator("article p")).to_have_css("color", colour, **PATIENT)
+
+
+def test_an_output_and_a_cache_inside_the_content_start_no_loop(course, serve):
+    course.output, course.cache = course.content / "site", course.content / "cache"
+    preview = serve("Start.")
+    shutil.rmtree(course.output)
+    shutil.rmtree(course.cache)
+    course.write("index.md", "Again.")
+    assert preview.shows("Again.")
+    assert preview.settles()
