@@ -7,13 +7,12 @@ from lessonkit.project import PACKAGE, SHIPPED, UsageError
 
 WORKFLOW = ".github/workflows/pages.yml"
 GENERATOR = "vendor/lessonkit"
+HARMLESS = {".git", ".venv", ".DS_Store"}  # a folder that holds only these counts as empty
 LEFT_OUT = shutil.ignore_patterns("__pycache__", "shipped")
 
 
 def start_project(folder: Path) -> None:
-    if folder.exists() and not (
-        folder.is_dir() and all(p.name == ".git" for p in folder.iterdir())
-    ):
+    if folder.exists() and not (folder.is_dir() and {p.name for p in folder.iterdir()} <= HARMLESS):
         raise UsageError(f"{folder} is not empty; name a new or empty folder")
     copy(["content", WORKFLOW], folder)
     # The workflow installs this copy, so the published site is built by the author's own version.
