@@ -50,7 +50,8 @@ class Chart:
     def line(self, x: ArrayLike, y: ArrayLike, color: str = KEPT, **style: Any) -> Line2D:
         """`style` takes what a matplotlib Line2D does, such as ls, lw, marker and label."""
         self.axes.add_line(line := Line2D(np.atleast_1d(x), np.atleast_1d(y), color=color, **style))
-        self.axes.autoscale(None)  # the limits follow, as they would after `plot`
+        # The limits follow, as they would after `plot`. None leaves fixed limits fixed.
+        self.axes.autoscale(None)  # type: ignore[arg-type]
         return line
 
     def dots(self, x: ArrayLike, y: ArrayLike, color: str = KEPT, **style: Any) -> Line2D:

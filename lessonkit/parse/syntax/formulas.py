@@ -36,7 +36,9 @@ def add_formula(page: Page, tex: str, line: int, display: bool, punctuation: str
         label = match[1].strip()
         if label in page.equations or label in anchors:
             page.fault(line, f"the label '{label}' is already used; choose another")
-        anchors[label] = re.sub(r"[^A-Za-z0-9:.-]", lambda odd: f"-{ord(odd[0]):x}", label)
+        anchor = re.sub(r"[^A-Za-z0-9:.-]", lambda odd: f"-{ord(odd[0]):x}", label)
+        # No figure's id or heading's anchor has a colon, so neither can clash with this.
+        anchors[label] = anchor if ":" in anchor else f"eq:{anchor}"
         return f"\\label{{{anchors[label]}}}"
 
     try:

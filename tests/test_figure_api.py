@@ -1,0 +1,199 @@
+"""An author's own figures, their options, and the values that they give the prose."""
+
+import re
+import textwrap
+
+import pytest
+from support import figure
+
+HEAD = """\
+from pathlib import Path
+from typing import Annotated, Literal
+import numpy as np
+from lessonkit.api import *
+def still(**values):
+    return Figure([1], lambda k: Frame({"p": np.eye(2)}, {"k": "1"}, "alt"), values=values)
+"""
+FIRST_LINE = HEAD.count("\n") + 1
+
+
+def define(course, source, name="mine"):
+    course.write(f"figures/{name}.py", HEAD + textwrap.dedent(source).lstrip("\n"))
+
+
+def with_frame(course, body, before="pass", positions="[1, 2]"):
+    source = f"""
+        def figure():
+            chart = Chart("Title", "x", "y"); {before}
+            def frame(k):
+                {body}
+            return Figure({positions}, frame)
+        """
+    define(course, source)
+    course.write("index.md", figure("mine"))
+
+
+def test_options_arrive_as_their_hints_say(course):
+    source = """
+        def figure(n: int, x: float, on: bool, name: str, items: list[int], file: Path,
+                   side: Literal["left", "right"], spare: int | None = None, unhinted=2.5):
+            return still(got=[n, x, on, name, items, file.read_text(), side, spare, unhinted])
+        """
+    define(course, source)
+    course.write("note.txt", "hello")
+    typed = {"n": "010", "x": "1e-3", "on": "yes", "name": "no", "items": "[1, 2]"}
+    course.build(figure("mine", **typed, file="note.txt", side="left", unhinted=3))
+    assert course.data()["values"]["got"] == [
+        10,
+        0.001,
+        True,
+        "no",
+        [1, 2],
+        "hello",
+        "left",
+        None,
+        3.0,
+    ]
+
+
+def test_every_wrong_option_is_reported_at_its_line(course):
+    define(course, "def figure(count: Annotated[int, Between(1, 9)], on: bool, need: str): ...")
+    assert course.faults(figure("mine", count=10, on="maybe", cuont=1)) == [
+        "index.md:1: mine needs 'need'; add that option",
+        "index.md:3: count: 10 is out of range; give a number from 1 to 9",
+        "index.md:4: on: maybe is neither true nor false; write one of them",
+        "index.md:5: mine has no option 'cuont'; did you mean 'count'?",
+    ]
+
+
+def test_faults_of_every_stage_come_in_one_run_and_the_last_site_stays(course):
+    course.build("# Good")
+    before = course.files()
+    chapter = "$\\fracc12$ {{ f.k9 }}\n\n" + figure("spectrum") + figure("pac", "g")
+    faults = course.faults(chapter + figure("pca", "h", source="clod"))
+    assert [re.search(r"did you mean '?([^'?]*)", fault)[1] for fault in faults] == [
+        "\\frac",
+        "k99",
+        "pca",
+        "cloud",
+    ]
+    assert course.files() == before
+
+
+@pytest.mark.parametrize(
+    ("source", "line", "cause"),
+    [
+        ("def figure():\n    return 1 / 0", 1, "ZeroDivisionError"),
+        ("def figure():\n    np.linalg.inv(np.zeros((2, 2)))", 1, "Singular matrix"),
+        ("def figure(:", 0, "SyntaxError"),
+        ("import no_such_module", 0, "no_such_module"),
+        ("def figure():\n    raise SystemExit(0)", 1, "SystemExit"),
+    ],
+)
+def test_an_exception_is_reported_at_the_authors_line(course, source, line, cause):
+    define(course, source)
+    (fault,) = course.faults(figure("mine"))
+    assert fault.startswith(f"figures/mine.py:{FIRST_LINE + line}: ") and cause in fault
+
+
+def test_an_exception_in_a_helper_names_the_helper(course):
+    course.write("figures/_help.py", "def fail():\n    raise KeyError('lost')\n")
+    define(course, "from _help import fail\ndef figure(): fail()")
+    assert course.faults(figure("mine"))[0].startswith("figures/_help.py:2: KeyError: 'lost'")
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("return None", "not a Frame"),
+        ("return Frame({'p': np.ones(3)}, {'k': ''}, 'alt')", "rows × columns"),
+        ("return Frame({'p': np.full((2, 2), np.nan)}, {'k': ''}, 'alt')", "NaN"),
+        ("return Frame({'p': np.eye(k)}, {'k': ''}, 'alt')", "changes its size"),
+        ("return Frame({'p': chart}, {str(k): ''}, 'alt')", "differ from the first"),
+        ("return Frame({'p': chart}, {'k': ''}, '')", "alt text"),
+        ("return Frame({'p': Chart('t', 'x', 'y')}, {'k': ''}, 'alt')", "make it once"),
+        (
+            "line.set_ydata([k, k]); return Frame({'p': chart}, {'k': ''}, 'alt')",
+            "all frames share",
+        ),
+    ],
+)
+def test_a_frame_that_would_show_wrongly_is_a_fault(course, body, cause):
+    with_frame(course, body, before="line = chart.line([0, 1], [0, 1])")
+    (fault,) = course.faults()
+    assert cause in fault
+
+
+def test_too_many_frames_are_refused_before_any_is_made(course):
+    with_frame(course, "raise AssertionError", positions="range(2001)")
+    assert "2,001 positions" in course.faults()[0]
+
+
+def test_axes_are_drawn_once_with_limits_that_cover_every_frame(course):
+    body = "chart.axes.plot([0, 1], [0, 50 * k]); return Frame({'p': chart}, {'k': k}, 'alt')"
+    with_frame(course, body)
+    course.build()
+    data = course.data()
+    assert ">100<" in course.page(data["backdrops"]["p"])
+    low, high = (course.page(frame["images"]["p"]) for frame in data["frames"])
+    assert "<text" not in low and low.count("<path") == high.count("<path") == 1
+    assert "stroke: var(--kept)" in low and "stroke: var(--kept)" in high
+    (base, middle), (_, top) = (
+        map(float, re.findall(r"[ML] [\d.]+ ([\d.]+)", s)) for s in (low, high)
+    )
+    assert base - top == pytest.approx(2 * (base - middle), abs=0.05) and top > 0
+
+
+def test_an_authors_text_stays_text(course):
+    text = "</script><b>$x$ & {{ y }}"
+    body = f"return Frame({{'p': chart}}, {{{text!r}: {text!r}}}, {text!r})"
+    with_frame(course, body, before=f"chart.title = {text!r}; chart.label(0, 0, {text!r})")
+    assert "<b>$" not in course.article()
+    assert "&lt;/script&gt;&lt;b&gt;$x$ &amp; {{ y }}" in course.page(
+        course.data()["backdrops"]["p"]
+    )
+
+
+def test_one_figure_leaves_no_state_for_the_next(course):
+    define(
+        course, "calls = []\ndef figure(n: int):\n    calls.append(n); return still(calls=calls)"
+    )
+    course.build("".join(figure("mine", f"f{n}", n=n) for n in range(4)))
+    assert [course.data(f"f{n}")["values"]["calls"] for n in range(4)] == [[0], [1], [2], [3]]
+
+
+@pytest.mark.parametrize("name", ["pca", "random"])
+def test_a_figure_may_take_a_name_that_is_in_use(course, name):
+    define(
+        course, "import random\ndef figure(): return still(x=random.Random(1).randrange(1))", name
+    )
+    course.build(figure(name))
+    assert course.data()["values"] == {"x": 0}
+
+
+def test_values_print_with_their_format(course):
+    define(course, "def figure(): return still(x=1 / 3, n=12345, list=[1.5, 2], text='a<b')")
+    prose = "{{ f.x }} {{ f.x:.1% }} {{ f.n:, }} {{ f.list }} {{ f.list[-1] }} {{ f.text }}\n\n"
+    assert "0.333333 33.3% 12,345 1.5, 2 2 a&lt;b" in course.article(prose + figure("mine"))
+
+
+@pytest.mark.parametrize(
+    ("reference", "cause"),
+    [
+        ("f.nan", "not a finite number"),
+        ("f.list[2]", "no item 2"),
+        ("f.list:.q", "cannot format"),
+        ("f.at[7].k", "no position 7"),
+        ("ff.nan", "did you mean 'f'"),
+    ],
+)
+def test_a_value_that_cannot_be_printed_is_a_fault(course, reference, cause):
+    define(course, "def figure(): return still(nan=np.nan, list=[1, 2])")
+    (fault,) = course.faults(f"{{{{ {reference} }}}}\n\n" + figure("mine"))
+    assert fault.startswith("index.md:1: ") and cause in fault
+
+
+def test_prose_follows_a_changed_picture(course):
+    prose = "Rows: {{ f.rows }}, stored: {{ f.at[2].stored }}.\n\n"
+    assert "Rows: 8, stored: 32." in course.article(prose + figure("image-rank", size=8))
+    assert "Rows: 16, stored: 64." in course.article(prose + figure("image-rank", size=16))
