@@ -9,7 +9,7 @@ NO_NUMBER = NO_LABEL | {"none", "n.a.", "-nan", "\\n", "?", ".", "..", "-", "--"
 
 MINUS = "−–‐‑"
 SPACERS = " \u00a0\u2009\u202f'’"  # between thousands, whatever the decimal mark
-_MONEY = r"(?:US|[ACR])?\$|[€£¥₹₩₽₺₪¢]|USD|EUR|GBP|CHF|JPY|kr|zł|Kč"
+_MONEY = r"(?:US|[ACR])?\$|[¢£¥\u20a0-\u20bf]|USD|EUR|GBP|CHF|JPY|kr|zł|Kč"
 
 
 def _spelling(point: str, comma: str) -> re.Pattern[str]:

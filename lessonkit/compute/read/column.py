@@ -14,8 +14,10 @@ from lessonkit.compute.read.grid import BETWEEN
 NINES = bytes.maketrans(b"0123456789", b"9" * 10)
 NOT_IN_A_FLOAT = bytes(set(range(256)) - set(b"0123456789eE+-.,(\0"))
 TO_FLOAT = {".": (bytes.maketrans(b"(", b"-"), b","), ",": (bytes.maketrans(b"(,", b"-."), b".")}
-# Meant as a number, though it is not one: 12 kg, <0.5, 1.2.3 is not.
-MEASURE = re.compile(r"[<>≤≥~≈=]?\s*\"?[-+]?9[9.,]*+\"?\s*([^\d\s]{0,8})|'9[9.,]*|[-+]?inf", re.I)
+# Shapes that were meant as numbers, though they are not: 9 kg, <9.9, Rs 9.99, 9.9 ± 9.9.
+WHOLE_MEASURE = re.compile(r"[<>≤≥~≈=']?\s*\"?[-+]?9++(?:[.,]9++)*+\s*([^\d\s]{0,8})")
+MEASURE = re.compile(r"([<>≤≥~≈]\s*|\D{1,3} )?[-+]?9++[.,]9++([^.,/:-].*)?|[-+]?inf", re.IGNORECASE)
+DATE = re.compile(r"9+\.9+\.9")  # or a version
 
 
 class Column:
@@ -51,15 +53,22 @@ class Column:
         words = sum(self._counts[shape] for shape in self._words)
         if numbers >= words:
             return numbers > 0
-        measures = {
-            shape: m for shape in self._words[:50] if (m := MEASURE.fullmatch(shape.strip()))
-        }
-        if 2 * (numbers + sum(self._counts[shape] for shape in measures)) > numbers + words:
-            units = {match[1] for match in measures.values()}
-            if len(units) == 1 or any(re.search("9[.,]9+[^9.,]", shape) for shape in measures):
-                return not all(shape.count(".") > 1 for shape in measures)  # those are dates
+        if 2 * (numbers + self._measures()) > numbers + words:
+            return True
         # Many different numbers beside a few words, such as "not measured".
         return numbers > len(self._words) and len(set(self.cells())) > 2 * self._distinct_words()
+
+    def _measures(self) -> int:
+        """How many cells are numbers with something attached. 9A, 9B and 9C are only codes."""
+        decimals, wholes = 0, Counter[str]()
+        for shape in self._words:
+            if "9" not in shape and len(shape) > 5:
+                continue
+            if MEASURE.fullmatch(shape.strip()):
+                decimals += self._counts[shape]
+            elif (match := WHOLE_MEASURE.fullmatch(shape.strip())) and not DATE.match(shape):
+                wholes[match[1]] += self._counts[shape]
+        return decimals + (wholes.total() if len(wholes) == 1 or decimals else 0)
 
     def _distinct_words(self) -> int:
         pairs = zip(self.cells(), self._shapes(), strict=True)
@@ -72,8 +81,8 @@ class Column:
         for shape, (marks, _) in self._numbers.items():
             if len(marks) == 1:
                 votes[marks] += self._counts[shape]
-        if not votes and self._either():  # no thousands begin with 0, which shapes do not show
-            votes.update(re.findall(r"(?<![0-9.,])0([.,])", self.text))
+        if not votes:
+            votes.update(mark for mark in self.doubtful_marks if _after_zero(mark, self.text))
         return votes
 
     def _either(self) -> set[str]:
@@ -81,18 +90,23 @@ class Column:
         both = (shape for shape, (marks, _) in self._numbers.items() if len(marks) == 2)
         return {shape for shape in both if "." in shape or "," in shape}
 
+    @cached_property
+    def doubtful_marks(self) -> set[str]:
+        """The marks in cells like 1,234 and 1.234."""
+        return set("".join(self._either())) & {".", ","}
+
     def ambiguous(self) -> tuple[int, str] | None:
-        """The first cell like 1,234, as its row and text."""
-        return next(self._find(self._either()), None)
+        """The first cell like 1,234, or else like 1.234, as its row and text."""
+        shapes = self._either()
+        return next(self._find({shape for shape in shapes if "," in shape} or shapes), None)
 
     def misspelt(self, mark: str) -> Iterator[tuple[int, str]]:
         """The cells that are neither gaps nor numbers with this decimal mark."""
         other = (shape for shape, (marks, _) in self._numbers.items() if mark not in marks)
         yield from self._find({*self._words, *other})
-        if self._either() and re.search(
-            zero := rf"(?<![0-9.,])0[{'.,'.replace(mark, '')}]", self.text
-        ):
-            yield from ((i, cell) for i, cell in enumerate(self.cells()) if re.search(zero, cell))
+        for other_mark in self.doubtful_marks - {mark}:
+            doubtful = self._find(self._either())
+            yield from ((row, cell) for row, cell in doubtful if _after_zero(other_mark, cell))
 
     def in_other_units(self) -> Iterator[tuple[int, str]]:
         """Euros among dollars, or 0.5 among percentages. A bare amount among dollars is fine."""
@@ -121,3 +135,8 @@ class Column:
             pairs = zip(cells, self._shapes(), strict=True)
             cells = [cell if shape in good else b"nan" for cell, shape in pairs]
         return np.fromiter(map(float, cells), np.float64, len(cells))
+
+
+def _after_zero(mark: str, text: str) -> bool:
+    """No thousands begin with 0, as in 0,125; a shape does not show that."""
+    return bool(re.search(rf"0(?<![0-9.,]0)[{mark}]", text))

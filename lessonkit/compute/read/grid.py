@@ -14,7 +14,7 @@ from lessonkit.faults import Fault, Place
 # A column is kept as one string, a tenth of the memory of a list of cells. No text file holds this.
 BETWEEN = "\0"
 BATCH_CELLS = 5_000
-NOTE = re.compile(r"\s*(#\s|\*|(sources?|notes?)\b)", re.IGNORECASE)
+NOTE = re.compile(r"\s*(#\s|\*|```|(sources?|notes?)\b)", re.IGNORECASE)
 MOST_FAULTS = 10
 
 
@@ -44,7 +44,7 @@ def data_rows(sheet: Sheet, header: Header) -> Iterator[Row]:
         if line < header.first_line or cells == header.cells:
             continue
         if len(cells) != header.width or not cells[-1]:
-            if cells[0].startswith("#") and (len(cells) == 1 or cells[0][1:2] in " "):
+            if _is_comment(cells, header.width):
                 continue
             if _is_note(cells, header.width, apart=bool(held) or line > last + 1):
                 held.append(row)
@@ -56,9 +56,15 @@ def data_rows(sheet: Sheet, header: Header) -> Iterator[Row]:
         yield row
 
 
+def _is_comment(cells: list[str], width: int) -> bool:
+    if len(cells) == width:
+        return cells[0].startswith("# ") and not any(cells[1:])
+    return cells[0].startswith("# ") or cells[0] == "#" or (len(cells) == 1 and cells[0][0] == "#")
+
+
 def _is_note(cells: list[str], width: int, apart: bool) -> bool:
     if len(cells) < width and NOTE.match(cells[0]):
-        return not all(map(is_number, cells[1:])) or len(cells) == 1
+        return ":" in cells[0] or not any(map(is_number, cells[1:]))
     if "".join(cells[1:]).strip() or width == 1 or not is_text(cells[0]):
         return False
     return apart or bool(NOTE.match(cells[0])) or (len(cells) == 1 and " " in cells[0].strip())

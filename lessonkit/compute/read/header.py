@@ -2,23 +2,25 @@
 
 import re
 import unicodedata
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from lessonkit.compute.read.cells import is_gap, is_number, is_text, shown
+from lessonkit.compute.read.numeric_names import looks_like_names, looks_like_years
 from lessonkit.compute.read.rows import Row, Sheet, usual_width
 from lessonkit.faults import ContentError, Fault, Place
 
 NOT_A_FEATURE = re.compile(r"|#|id|index|row[._ ]?names?|unnamed: \d+(\.\d+)?", re.IGNORECASE)
 # A number, or one with a slip of the finger such as 4.O. Neither is a name or a unit.
 NEARLY_A_NUMBER = re.compile(r"[-+]?(inf(inity)?|[\d.,]++[^/\s]?[\d.,]*|[Ol][.,]\d+)|#.*!", re.I)
+RULE = re.compile(r"\s*([-=+:]{3,}\s*)?")
 
 
 class Header(NamedTuple):
-    cells: list[str]  # as typed; empty when the table has no header
+    cells: list[str]  # empty when the table has no header
     width: int
     first_line: int  # of the data
-    doubt: str = ""  # why the first row could be either names or data
+    doubt: str = ""  # why the row on that line could be either names or data
 
     @property
     def names(self) -> list[str]:
@@ -40,41 +42,105 @@ def tidy(name: str) -> str:
     return unicodedata.normalize("NFC", name.strip().replace("\n", " "))
 
 
-def find_header(sheet: Sheet, header: bool | None) -> Header:
-    rows = sheet.sample()
-    if not rows:
-        list(sheet.rows())  # a stray quote may be why
-        raise ContentError(Fault(Place(sheet.file), "this table is empty; export it again"))
-    width = usual_width(rows)
-    full = [cells for _, cells in rows if len(cells) == width]
-    body = [cells for cells in full if any(map(is_number, cells))]
-    numeric = [j for j in range(width) if _mostly_numbers([cells[j] for cells in body[-50:]])]
-
-    def numbers_in(cells: list[str]) -> int:
-        return sum(_nearly_number(cells[j]) for j in numeric if j < len(cells))
-
-    data = (i for i, (_, cells) in enumerate(rows) if 2 * numbers_in(cells) > len(numeric))
-    data = (i for i in data if len(rows[i][1]) >= width and not _is_comment(rows[i][1]))
-    top = rows[: next(data, len(rows))]
-    used = [j for j in range(width) if any(cells[j].strip() for cells in body or full)]
-    named = [row for row in top if _could_name(row[1], used, numeric)]
-
-    if named and header is not False:
-        line, cells = max(named, key=lambda row: _likeness(row, rows, width))
+def find_header(sheet: Sheet, rows: list[Row], header: bool | None) -> Header:
+    """From the sheet's first `rows`; `header` is the author's word on whether there is one."""
+    body = _Body(rows)
+    top = list(takewhile(lambda row: not body.holds(row[1]), rows))
+    named = [row for row in top if body.could_be_named_by(row[1]) and header is not False]
+    if named:
+        line, cells = max(named, key=lambda row: _likeness(sheet, row, rows, body.width))
     else:
-        line, cells = next((row for row in rows if not _is_title(row[1], width)), rows[0])
+        line, cells = next((row for row in rows if not _is_title(row[1], body.width)), rows[0])
         if not header:
-            doubt = _doubt(cells, body[1:], numeric) if header is None else ""
-            return Header([], width, line, doubt)
+            return Header([], body.width, line, body.doubt(cells) if header is None else "")
 
-    below = [row for row in rows if row[0] > line]
-    data_lines = (at for at, row in below if not _is_units(row, numeric, width))
-    first_line = next(data_lines, line + 1)
-    cells = _fitted(Place(sheet.file, line), cells, width, body)
+    below = (row for row in rows if row[0] > line and not body.has_units(row[1]))
+    first_line, first = next(below, (line + 1, []))
+    if named and looks_like_years(body.numbers(first), body.numbers_after(first)):
+        if header is None:  # the row above may only be a title that spans the years
+            return Header([], body.width, first_line, body.doubt(first))
+        line, cells, first_line = first_line, first, first_line + 1
+    cells = body.fit(cells, Place(sheet.file, line))
     return Header(cells, len(cells), first_line)
 
 
-def _mostly_numbers(cells: list[str]) -> bool:
+class _Body:
+    """The sampled rows that hold numbers, against which the rows above them are judged."""
+
+    def __init__(self, sample: list[Row]) -> None:
+        self.width = usual_width(sample)
+        full = [cells for _, cells in sample if len(cells) == self.width]
+        self.rows = [cells for cells in full if any(map(is_number, cells))]
+        columns = list(zip(*(self.rows or full)[-50:], strict=True))
+        self.filled = [j for j, cells in enumerate(columns) if "".join(cells).strip()]
+        self.numeric = [j for j, cells in enumerate(columns) if _mostly_numbers(cells)]
+
+    def numbers(self, cells: list[str]) -> list[str]:
+        """A row's cells in the columns of numbers."""
+        return [cells[j].strip() for j in self.numeric if j < len(cells)]
+
+    def numbers_after(self, cells: list[str]) -> list[list[str]]:
+        return [self.numbers(row) for row in self.rows if row is not cells]
+
+    def holds(self, cells: list[str]) -> bool:
+        mostly = 2 * sum(map(_nearly_number, self.numbers(cells))) > len(self.numeric)
+        return mostly and len(cells) >= self.width and not _is_comment(cells)
+
+    def could_be_named_by(self, cells: list[str]) -> bool:
+        filled = sum(j == 0 or bool(cells[j].strip()) for j in self.filled if j < len(cells))
+        if len(cells) == self.width - 1:  # as R writes it
+            filled, cells = filled + (filled > 1), ["", *cells]
+        above = self.numbers(cells)
+        worded = sum(map(_is_word, above)) > sum(map(_nearly_number, above))
+        return 2 * filled > len(self.filled) and (worded or not self.numeric)
+
+    def has_units(self, cells: list[str]) -> bool:
+        """Also a rule of dashes, or a second row of names."""
+        if all(map(RULE.fullmatch, cells)):
+            return True
+        units = self.numbers(cells)
+        if len(cells) > self.width or any(map(_nearly_number, units)):
+            return False
+        labels = (cell for j, cell in enumerate(cells) if j not in self.numeric)
+        if any(not is_gap(cell) and "unit" not in cell.lower() for cell in labels):
+            # "Alabama, lost, lost" is a row of data that needs mending.
+            return len(set(filter(_is_word, units))) > 1
+        return any(map(_is_word, units)) or (len(units) < len(cells) and "-" in units)
+
+    def fit(self, cells: list[str], place: Place) -> list[str]:
+        """One name for each cell of a row."""
+        cells = _uncommented(cells, self.width)
+        while len(cells) > self.width and not cells[-1].strip():
+            cells = cells[:-1]
+        if not any(cell.strip() for row in self.rows for cell in row[len(cells) :]):
+            return cells
+        if len(cells) == self.width - 1 and _are_row_names([row[0].strip() for row in self.rows]):
+            return ["", *cells]  # R gives them no name
+        message = f"the header has {len(cells)} names but the rows have {self.width} cells"
+        raise ContentError(Fault(place, f"{message}; give each column a name"))
+
+    def doubt(self, cells: list[str]) -> str:
+        """Why a first row that holds numbers may be a header all the same."""
+        first = self.numbers(cells)
+        if word := next(filter(_is_word, first), None):
+            return f"it has {shown(word)} above a column of numbers"
+        if looks_like_names(first, self.numbers_after(cells)):
+            return f"it counts {', '.join([cell for cell in first if cell][:3])}, as names would"
+        return ""
+
+
+def _likeness(sheet: Sheet, row: Row, rows: list[Row], width: int) -> tuple[int, ...]:
+    """How much more a row looks like names than a title or units do. The first wins a tie."""
+    line, cells = row[0], _uncommented(row[1], width)
+    lettered = any(map(str.isalnum, "".join(cells)))
+    fits = len(cells) >= width - 1 and not any(map(str.strip, cells[width:]))
+    names = len({cell.strip() for cell in cells[1:]} - {""})
+    joined = any(at == line + 1 for at, _ in rows)  # a title is often set off by a blank row
+    prose = ", " in sheet.line(line)
+    return lettered, fits, names, joined, not prose
+
+
+def _mostly_numbers(cells: tuple[str, ...]) -> bool:
     return sum(map(is_number, cells)) >= max(1, sum(map(is_text, cells)))
 
 
@@ -90,25 +156,6 @@ def _is_comment(cells: list[str]) -> bool:
     return cells[0].startswith("# ") or cells[0] == "#"
 
 
-def _could_name(cells: list[str], used: list[int], numeric: list[int]) -> bool:
-    cells = cells + [""] * (used[-1] + 1 - len(cells))
-    filled = sum(j == 0 or bool(cells[j].strip()) for j in used)
-    words = sum(_is_word(cells[j]) for j in numeric)
-    numbers = sum(_nearly_number(cells[j]) for j in numeric)
-    return 2 * filled > len(used) and (words > numbers or not numeric)
-
-
-def _likeness(row: Row, rows: list[Row], width: int) -> tuple[bool, bool, int, bool]:
-    """How much more a row looks like names than a title or units do. The first wins a tie."""
-    line, cells = row
-    cells = _uncommented(cells, width)
-    names = {cell.strip() for cell in cells} - {""}
-    fits = len(cells) >= width - 1 and not any(map(str.strip, cells[width:]))
-    joined = any(at == line + 1 for at, _ in rows)  # a title is often set off by a blank row
-    lettered = any(map(str.isalnum, "".join(cells)))
-    return lettered, fits, len(names) + (not cells[0].strip() and line == rows[0][0]), joined
-
-
 def _is_title(cells: list[str], width: int) -> bool:
     filled = [cell for cell in cells if cell.strip()]
     if _is_comment(cells) or (len(filled) == 1 < width and _is_word(filled[0])):
@@ -116,65 +163,14 @@ def _is_title(cells: list[str], width: int) -> bool:
     return len(cells) != width and 2 * sum(map(is_number, cells)) <= len(filled)
 
 
-def _is_units(cells: list[str], numeric: list[int], width: int) -> bool:
-    """Also a rule of dashes, or a second row of names."""
-    if all(re.fullmatch(r"\s*([-=+:]{3,}\s*)?", cell) for cell in cells):
-        return True
-    under = [cells[j] for j in numeric if j < len(cells)]
-    return len(cells) <= width and any(map(_is_word, under)) and not any(map(_nearly_number, under))
-
-
 def _uncommented(cells: list[str], width: int) -> list[str]:
     """numpy writes its header as a comment."""
     if cells[0] == "#" and len(cells) > width:
         return cells[1:]
-    return cells
+    return [re.sub(r"^# (?!of )", "", cells[0]), *cells[1:]]
 
 
-def _fitted(place: Place, cells: list[str], width: int, body: list[list[str]]) -> list[str]:
-    """One name for each cell of a row."""
-    cells = _uncommented(cells, width)
-    if len(cells) >= width or not any(cell.strip() for row in body for cell in row[len(cells) :]):
-        while len(cells) > width and not cells[-1].strip():
-            cells = cells[:-1]
-        return cells
-    # R leaves out the name of its row names, which are all different and never fractions.
-    labels = [row[0].strip() for row in body]
-    whole = all(label.isdigit() or not is_number(label) for label in labels)
-    if len(cells) == width - 1 and whole and len(set(labels)) == len(labels):
-        return ["", *cells]
-    message = f"the header has {len(cells)} names but the rows have {width} cells; name each column"
-    raise ContentError(Fault(place, message))
-
-
-def _doubt(cells: list[str], body: list[list[str]], numeric: list[int]) -> str:
-    """Why a first row that holds numbers may be a header all the same."""
-    first = [cells[j].strip() for j in numeric if j < len(cells)]
-    if word := next(filter(_is_word, first), None):
-        return f"it has {shown(word)} above a column of numbers"
-    if not body:
-        return ""
-    below = [[row[j].strip() for j in numeric] for row in body]
-    if _series(first) and not _series(below[0]) and _stands_out(first, below):
-        return f"it counts {', '.join([cell for cell in first if cell][:3])}, as names would"
-    return ""
-
-
-def _series(cells: list[str]) -> bool:
-    """Years in order, or whole numbers at even steps, such as wavelengths or pandas' 0, 1, 2."""
-    cells = cells[1:] if cells[:1] == [""] else cells
-    if len(cells) < 2 or not all(re.fullmatch(r"[0-9]{1,9}(\.0)?", cell) for cell in cells):
-        return False
-    values = [float(cell) for cell in cells]
-    steps = {b - a for a, b in pairwise(values)}
-    if all(1800 <= value <= 2100 for value in values):
-        return min(steps) > 0 or max(steps) < 0
-    return len(steps) == 1 and min(steps) > 0 and (len(values) > 2 or values == [0, 1])
-
-
-def _stands_out(first: list[str], below: list[list[str]]) -> bool:
-    """Small whole numbers above others like them are just data; 0, 1, 2 is how pandas names."""
-    if first[0] == "" or first[:3] == ["0", "1", "2"] or float(first[-1]) >= 100:
-        return True
-    rest = [cell for row in below for cell in row if not is_gap(cell)]
-    return 2 * sum(cell.isdigit() and len(cell) < 3 for cell in rest) < len(rest)
+def _are_row_names(cells: list[str]) -> bool:
+    if all(cell.isdecimal() and len(cell) < 10 for cell in cells):
+        return all(int(a) < int(b) for a, b in pairwise(cells))
+    return len(set(cells)) == len(cells) and not _mostly_numbers(tuple(cells))

@@ -59,6 +59,10 @@ class Sheet(NamedTuple):
                     break
         return rows
 
+    def line(self, number: int) -> str:
+        """One of the first lines, as typed."""
+        return "".join(self.text[:SAMPLE_CHARACTERS].split("\n")[number - 1 : number])
+
     def _lines(self, block: str) -> Iterator[str]:
         if self.delimiter == SPACES:
             block = "\n".join(map(str.strip, block.replace("\t", " ").split("\n")))
@@ -70,11 +74,11 @@ class Sheet(NamedTuple):
 
 
 def split(file: Path, text: str) -> Sheet:
-    """Choose the delimiter that leaves the most digits in whole numbers, in rows of one width."""
+    """Choose the delimiter that leaves the most digits in cells that are numbers, in even rows."""
     if declared := re.match(r'"?sep=(.)"?[,;\t ]*(?=\n)', text, re.IGNORECASE):  # Excel's
         return Sheet(file, text[declared.end() :], declared[1])
     start = text[: 20 * SAMPLE_CHARACTERS]
-    sheets = [Sheet(file, text, mark) for mark in DELIMITERS if mark in start]
+    sheets = [Sheet(file, text, mark) for mark in DELIMITERS if mark in start or mark == SPACES]
     single = Sheet(file, text, ONE_COLUMN)
     match [cells[0] for _, cells in single.sample()]:
         case [name, *rest] if "," not in name and rest and all(map(is_number, rest)):
@@ -86,7 +90,7 @@ def split(file: Path, text: str) -> Sheet:
 
 
 def usual_width(rows: list[Row]) -> int:
-    """The commonest number of cells in the rows that hold numbers; in a tie, the earlier."""
+    """The commonest number of cells among the rows that hold numbers."""
     numeric = [cells for _, cells in rows if any(map(is_number, cells))]
     widths = Counter(map(len, numeric or [cells for _, cells in rows]))
     everywhere = Counter(len(cells) for _, cells in rows)
@@ -102,9 +106,11 @@ def _score(sheet: Sheet) -> tuple[int, int]:
         rows = [
             cells
             for cells in rows
-            if not any(re.search("[,;|]", cell) and not number(cell) for cell in cells)
+            if not any(re.search("[,;|]", cell) and not number(cell) for cell in cells[:100])
         ]
-    digits = sum(len("".join(cell.split())) for cells in rows for cell in cells if number(cell))
+    digits = sum(
+        len("".join(cell.split())) for cells in rows for cell in cells[:100] if number(cell)
+    )
     return digits, len(rows)
 
 

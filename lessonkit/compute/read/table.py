@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from lessonkit import limits
 from lessonkit.compute.read.cells import NO_LABEL, is_number, shown
 from lessonkit.compute.read.column import Column
+from lessonkit.compute.read.decimals import Decimals
 from lessonkit.compute.read.grid import MOST_FAULTS, data_rows, gather
 from lessonkit.compute.read.header import Header, find_header, tidy
-from lessonkit.compute.read.rows import Sheet, split
-from lessonkit.compute.read.totals import ends_in_sums, labelled_totals, sums_up
+from lessonkit.compute.read.rows import Sheet, split, usual_width
+from lessonkit.compute.read.totals import labelled_totals, without_totals
 from lessonkit.faults import ContentError, Fault, OptionError, Place, suggest
 from lessonkit.files import read_text
 
@@ -58,14 +59,15 @@ def read_table(
             f"this row could be names or data: {head.doubt}; "
             "give the figure 'header: true' or 'header: false'",
         )
-    names, semicolons = head.names, sheet.delimiter == ";"
+    names, delimiter = head.names, sheet.delimiter
     group = None if color_by is None else _index(file, "color_by", color_by, names)
     chosen = None if columns is None else _indices(file, columns, names)
 
     texts, lines, faults = gather(sheet, head)
     del sheet  # the whole text, which the columns now hold again
     if not lines:
-        raise ContentError(*faults) if faults else _fault(file, None, NO_ROWS)
+        message = "this table has names but no rows of data; export it again"
+        raise ContentError(*faults or [Fault(Place(file), message)])
     everything = list(map(Column, names, texts))
     totals = labelled_totals(everything, len(lines))
     if chosen is None:
@@ -74,20 +76,23 @@ def read_table(
     used = [everything[j] for j in chosen]
     _require_numbers(file, used, named=columns is not None, faults=faults)
 
+    decimals = Decimals(everything, delimiter)
     values = np.empty((len(lines), len(used)))
     for j, column in enumerate(used):
-        mark = MARKS[decimal] if decimal else _decimal_mark(column, everything, semicolons)
+        mark = MARKS[decimal] if decimal else decimals.mark_of(column)
         values[:, j] = column.values(mark or ".")
         if len(faults) <= MOST_FAULTS:
             bad = _bad_cells(column, mark, values[:, j])
             bad = (cell for cell in bad if totals.get(cell[0]) != cell[1])
             for row, cell, problem in islice(bad, MOST_FAULTS + 1):
                 message = f"{shown(cell)} in column {shown(column.name)} {problem}"
+                if row == 0 and not head.cells:
+                    message += "; if this row holds the names, set 'header: true'"
                 faults.append(Fault(Place(file, lines[row]), message))
     if faults:
         raise _capped(faults)
 
-    is_data = _data_rows(file, values, totals, lines)
+    is_data = without_totals(file, values, totals, lines)
     keep = is_data & ~np.isnan(values).any(axis=1)
     if not keep.any():
         worst = used[int(np.isnan(values).sum(axis=0).argmax())].name
@@ -104,9 +109,6 @@ def read_table(
     )
 
 
-NO_ROWS = "this table has names but no rows of data; export it again"
-
-
 def _open(file: Path, header: bool | None) -> tuple[Sheet, Header]:
     def too_large(found: str, limit: str) -> OptionError:
         message = f"'{file.name}' has {found}, and the limit is {limit}"
@@ -120,9 +122,13 @@ def _open(file: Path, header: bool | None) -> tuple[Sheet, Header]:
         if start.startswith(sign):
             raise _fault(file, None, f"this is {kind}, not a text table; save the table as CSV")
     sheet = split(file, read_text(file))
-    head = find_header(sheet, header)
-    if head.width > limits.TABLE_COLUMNS:
-        raise too_large(f"{head.width:,} columns", f"{limits.TABLE_COLUMNS:,}")
+    if not (sample := sheet.sample()):
+        list(sheet.rows())  # a stray quote may be why
+        raise _fault(file, None, "this table is empty; export it again")
+    width = usual_width(sample)  # it may count a trailing delimiter
+    head = find_header(sheet, sample, header) if width <= limits.TABLE_COLUMNS + 1 else None
+    if head is None or head.width > limits.TABLE_COLUMNS:
+        raise too_large(f"{width:,} columns", f"{limits.TABLE_COLUMNS:,}")
     # Lines are quick to count, and only when there are too many need rows be.
     lines = sheet.text.count("\n") + (not sheet.text.endswith("\n")) - head.first_line + 1
     past_limit = islice(data_rows(sheet, head), limits.TABLE_ROWS, None)
@@ -159,20 +165,6 @@ def _require_numbers(file: Path, used: list[Column], named: bool, faults: list[F
             )
 
 
-def _decimal_mark(column: Column, everything: list[Column], semicolons: bool) -> str | None:
-    """What the column's own cells show, or else the other columns'. None if nothing does."""
-    if column.votes:
-        return column.votes.most_common(1)[0][0]
-    if not (found := column.ambiguous()):
-        return "."
-    marks = {mark for other in everything if other.is_numeric for mark in other.votes}
-    if len(marks) == 1:
-        return marks.pop()
-    # 1.234 is plain unless something, if only a semicolon, hints at decimal commas.
-    commas = any(other.is_numeric and "," in other.text for other in everything)
-    return "." if "." in found[1] and not (semicolons or commas) else None
-
-
 def _bad_cells(
     column: Column, mark: str | None, values: NDArray[np.float64]
 ) -> Iterator[tuple[int, str, str]]:
@@ -192,22 +184,6 @@ def _bad_cells(
     if len(huge := np.flatnonzero(np.isinf(values))):
         cells = column.cells()
         yield from ((int(row), cells[row], "is too large to compute with; mend it") for row in huge)
-
-
-def _data_rows(
-    file: Path, values: NDArray[np.float64], totals: dict[int, str], lines: Sequence[int]
-) -> NDArray[np.bool_]:
-    """All but the totals. A row is left out only when its label and its numbers both say so."""
-    is_data = np.ones(len(values), dtype=bool)
-    is_data[list(totals)] = False
-    for row, label in totals.items():
-        if not sums_up(values[row], values[is_data]):
-            message = f"the row {shown(label)} is not the sum or the mean of the others"
-            raise _fault(file, lines[row], f"{message}; delete it, or rename it if it is data")
-    if not totals and ends_in_sums(values):
-        message = "the last row is the sum of the others; delete it, or move it up if it is data"
-        raise _fault(file, lines[-1], message)
-    return is_data
 
 
 def _labels(column: Column, keep: NDArray[np.bool_]) -> list[str]:

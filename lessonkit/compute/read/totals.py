@@ -2,24 +2,27 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lessonkit.compute.read.cells import shown
 from lessonkit.compute.read.column import Column
+from lessonkit.faults import ContentError, Fault, Place
 
 TOTAL = r"(?:grand |sub)?total(?:s|e)?|totaal|gesamt|insgesamt"
 SUMMARY = rf"{TOTAL}|sum|summe|somme|average|avg|mean|mittelwert|moyenne"
-LAST_ROWS = 3
+LAST_ROWS = 6
 
 
 def labelled_totals(columns: Sequence[Column], rows: int) -> dict[int, str]:
     """The rows called Total, and those at the end called Sum or Mean, with their labels."""
     found: dict[int, str] = {}
-    for column in columns[:3]:
-        if not re.search("[tTmMgG]", column.text):
+    label = re.compile(rf"\s*({SUMMARY})\s*:?\s*", re.IGNORECASE)
+    for column in columns:
+        if not any(letter in column.text for letter in "tTmMgG"):  # quickly past plain numbers
             continue
-        label = re.compile(rf"\s*({SUMMARY})\s*:?\s*", re.IGNORECASE)
         cells = column.cells()
         for cell in filter(label.fullmatch, set(cells)):
             row = cells.index(cell)
@@ -30,7 +33,27 @@ def labelled_totals(columns: Sequence[Column], rows: int) -> dict[int, str]:
     return found
 
 
-def sums_up(row: NDArray[np.float64], others: NDArray[np.float64]) -> bool:
+def without_totals(
+    file: Path, values: NDArray[np.float64], totals: dict[int, str], lines: Sequence[int]
+) -> NDArray[np.bool_]:
+    """Which rows are data. One is left out only when its label and its numbers both say so."""
+    is_data = np.ones(len(values), dtype=bool)
+    is_data[list(totals)] = False
+    for row, label in totals.items():
+        if not _sums_up(values[row], values[is_data]):
+            message = f"the row {shown(label)} is not the sum or the mean of the others"
+            message += "; delete it, or rename it if it is data"
+            raise ContentError(Fault(Place(file, lines[row]), message))
+        if row >= max(len(values) - LAST_ROWS, len(values) / 2) and is_data[row:].any():
+            message = f"more rows follow the row {shown(label)}; delete all that are not data"
+            raise ContentError(Fault(Place(file, lines[row]), message))
+    if not totals and _ends_in_sums(values):
+        message = "the last row is the sum of the others; delete it, or move it up if it is data"
+        raise ContentError(Fault(Place(file, lines[-1]), message))
+    return is_data
+
+
+def _sums_up(row: NDArray[np.float64], others: NDArray[np.float64]) -> bool:
     """Whether a labelled row is the others' sum or mean, to its rounding, in half its columns."""
     sums = np.nansum(others, axis=0)
     means = sums / np.maximum(1, np.isfinite(others).sum(axis=0))
@@ -38,7 +61,7 @@ def sums_up(row: NDArray[np.float64], others: NDArray[np.float64]) -> bool:
     return bool(2 * agrees.sum() >= np.isfinite(row).sum())
 
 
-def ends_in_sums(values: NDArray[np.float64]) -> bool:
+def _ends_in_sums(values: NDArray[np.float64]) -> bool:
     """Whether the last row, though not labelled so, is too exactly the sum to be chance."""
     if len(values) < 6 or values.shape[1] < 2 or np.count_nonzero(abs(values[-1]) > 1) < 2:
         return False
