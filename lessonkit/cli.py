@@ -3,6 +3,7 @@
 import _signal as signal  # type: ignore[import-not-found]  # as `signal`, but loaded already
 import argparse
 import gc
+import io
 import os
 import sys
 import time
@@ -69,7 +70,9 @@ def run(options: argparse.Namespace, started: float) -> None:
         start_project(options.folder)
         print(f"Started a lesson in {options.folder}. Go there and run: lessonkit serve")
         return
-    content, output, cache = (f.resolve() for f in (options.content, options.output, options.cache))
+    folders = (options.content, options.output, options.cache)
+    # Path.resolve raises RuntimeError at a loop of links.
+    content, output, cache = (Path(os.path.realpath(folder)) for folder in folders)
     project = Project(content, output, cache, options.single_file)
     if options.command == "serve" or not project.cache.exists():
         from lessonkit.compute.processes import warm_up
@@ -90,6 +93,8 @@ def launch() -> int:
     if sys.getfilesystemencoding() != "utf-8":  # file names must mean the same in any locale
         os.environ["PYTHONUTF8"] = "1"
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     gc.set_threshold(100_000)  # a build makes many objects and little garbage
     options = parse(None)
     signal.signal(signal.SIGINT, lambda *_: stop(0 if options.command == "serve" else 130))

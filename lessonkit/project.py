@@ -1,5 +1,6 @@
 """The folders of one project, and which arrangements of them are safe."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,7 +29,7 @@ class Project:
                 "name one with --content, or start a project with 'lessonkit new DIR'"
             )
         for name, folder in (("output", self.output), ("cache", self.cache)):
-            if folder.exists() and not folder.is_dir():
+            if os.path.lexists(folder) and not folder.is_dir():
                 raise UsageError(f"{folder} is a file; give --{name} a folder")
             if any(kept.is_relative_to(folder) for kept in (self.content, self.templates)):
                 raise UsageError(f"{folder} holds your sources; give --{name} a folder of its own")

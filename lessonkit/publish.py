@@ -78,6 +78,7 @@ def refuse_to_overwrite(output: Path, names: set[str], ours: set[str]) -> None:
     folders = [output / folder for folder in set[str]().union(*map(folders_of, names))]
     blocked = [f for f in folders if f.is_symlink() or (f.exists() and not f.is_dir())]
     blocked += [output / n for n in names if n not in ours and os.path.lexists(f"{output}/{n}")]
+    blocked += [output / n for n in names & ours if (output / n).is_dir()]
     message = "no build wrote this, and the site needs its name; move it away, or change --output"
     if blocked:
         raise ContentError(*(Fault(Place(file), message) for file in blocked))

@@ -152,6 +152,16 @@ def test_a_busy_worker_ends_with_the_build(course, name, result):
 
 
 @posix
+def test_ctrl_c_reaches_a_program_that_a_figure_started(course):
+    own_figure(course, "os.system(f'touch {CONTENT}/started; exec sleep 60')\n" + FOR_EVER)
+    course.write("index.md", figure("own"))
+    build = course.start(start_new_session=True)
+    until((course.content / "started").exists)
+    os.killpg(build.pid, signal.SIGINT)
+    assert ending(build) == (130, "", "Stopped.\n")
+
+
+@posix
 def test_ctrl_c_while_waiting_for_another_build(course):
     course.build("Hello.")
     with contextlib.closing(sqlite3.connect(course.cache / ".lessonkit-lock")) as lock:
@@ -175,6 +185,13 @@ def test_any_locale_with_spaces_and_accents(tmp_path, ascii_only):
     assert course.files() == fresh_files(course)
     course.write("leçon 1.md", "[σ](où.md)")
     assert "content/leçon 1.md:1: there is no file 'où.md'" in ending(course.start(env=env))[2]
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped(course):
+    code, out, _ = ending(
+        course.start("new", "été", env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    )
+    assert (code, r"\xe9t\xe9" in out) == (0, True)
 
 
 @pytest.mark.parametrize(

@@ -16,16 +16,20 @@ from support import figure
 from test_cache import fresh_files, own_figure, picture, png
 
 
-@pytest.mark.parametrize("output", [".", "..", "content", "content/../content", "link", "file"])
+@pytest.mark.parametrize(
+    "output", [".", "..", "content", "content/../content", "link", "file", "loop"]
+)
 def test_an_output_that_holds_sources_is_refused(course, monkeypatch, output):
     course.write("index.md", "Hello.")
     (course.root / "link").symlink_to("content")
+    (course.root / "loop").symlink_to("loop")
     (course.root / "file").touch()
+    before = set(course.root.rglob("*"))
     monkeypatch.chdir(course.root)
     run = course.run("--output", output)
     assert (run.code, run.err.count("\n")) == (2, 1)
     assert "--output" in run.err
-    assert {path.name for path in course.root.rglob("*")} == {"content", "index.md", "link", "file"}
+    assert set(course.root.rglob("*")) == before
 
 
 def test_the_current_folder_is_refused_even_apart_from_the_content(course, monkeypatch):
@@ -65,6 +69,13 @@ def test_a_file_in_the_way_stops_the_build(course, name):
     (fault,) = course.faults("Hello.")
     assert f"output/{name}: no build wrote this" in fault
     assert course.files() == {name: b"Mine.", ".lessonkit-lock": b""}
+
+
+def test_a_folder_in_place_of_a_built_file_is_kept(course):
+    course.build("Hello.")
+    (course.output / "index.html").unlink()
+    plant(course, {"index.html/mine": b"Mine."})
+    assert "output/index.html: no build wrote this" in course.faults()[0]
 
 
 def test_no_link_is_followed_out_of_the_output(course):

@@ -86,7 +86,10 @@ def enter(function: str, pipe: Connection, *arguments: Any) -> None:
         for path in changed_by(event, details):
             pipe.send(path)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process answers Ctrl-C for us all
+    # The main process answers Ctrl-C for us. A program that a figure starts must still hear it.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     threading.Thread(target=end_with_parent, daemon=True).start()
     sys.addaudithook(report_writes)
     with suppress(BrokenPipeError):  # the main process was killed
