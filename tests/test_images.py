@@ -8,6 +8,7 @@ import zlib
 import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageCms, PngImagePlugin
+from support import figure
 
 from lessonkit.compute.read.image import check_image, read_image, without_metadata
 from lessonkit.faults import ContentError, OptionError
@@ -318,3 +319,74 @@ def test_a_published_photo_keeps_its_colour_profile(course, kind, turn):
 def test_a_file_with_nothing_to_hide_is_copied_whole(course, kind, options):
     data = saved(noise(32, 48, 3), kind, append_images=[Image.fromarray(scene())], **options)
     assert without_metadata(course.write("photo", data)) == data
+
+
+# Through the build
+
+
+def rank_k(matrix, k):
+    u, s, vt = np.linalg.svd(matrix)
+    return u[:, :k] * s[:k] @ vt[:k]
+
+
+def test_frames_of_a_phone_photo_are_upright_exact_and_tell_nothing(course):
+    file = course.write("IMG 1.JPG", private(scene(), "JPEG", 6))
+    options = {"size": 24, "steps": 4, "start": 16, "panels": "[reconstruction, original]"}
+    course.build(figure("image-rank", source=file.name, **options) + "\n![A](<IMG 1.JPG>)\n")
+    data = course.data()
+    assert (data["values"]["rows"], data["values"]["columns"]) == (16, 24)
+    assert [frame["values"]["k"] for frame in data["frames"]] == [1, 3, 7, 16]
+    assert 'value="4"' in course.page().partition('type="range"')[2].partition(">")[0]
+    original = course.pixels(data["frames"][0]["images"]["original"])
+    assert_close(original, read_image(file, 24), 0)
+    for frame in data["frames"]:
+        assert list(frame["images"]) == ["reconstruction", "original"]
+        wanted = rank_k(original, frame["values"]["k"]).clip(0, 255)
+        assert_close(course.pixels(frame["images"]["reconstruction"]), wanted, 0.501)
+    assert not any(SECRET.encode() in data for data in course.files().values())
+
+
+def test_colour_is_one_svd_a_channel_and_three_times_the_storage(course):
+    course.write("p.png", saved(pixels := noise(6, 9, 3)))
+    course.build(figure("image-rank", source="p.png", color="true"))
+    frames = course.data()["frames"]
+    assert len(frames) == 6
+    for k, frame in enumerate(frames, 1):
+        wanted = np.dstack([rank_k(pixels[..., c].astype(float), k) for c in range(3)])
+        assert_close(course.pixels(frame["images"]["reconstruction"]), wanted.clip(0, 255), 0.501)
+        assert frame["values"]["stored"] == 3 * k * (6 + 9)
+        error = np.linalg.norm(pixels - wanted) / np.linalg.norm(pixels.astype(float))
+        assert frame["values"]["error"] == pytest.approx(error, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("pixels", "rank"),
+    [
+        (noise(40, 3), 3),
+        (noise(3, 40), 3),
+        (noise(1, 40), 1),
+        (np.zeros((4, 5), np.uint8), 0),
+        (np.full((4, 5), 77, np.uint8), 1),
+    ],
+    ids=["tall", "wide", "one row", "black", "grey"],
+)
+def test_odd_pictures_build_with_their_true_rank(course, pixels, rank):
+    course.write("p.png", saved(pixels))
+    kinds = ["image-rank", "spectrum", "layers"]
+    course.build("".join(figure(kind, kind, source="p.png") for kind in kinds))
+    for kind in kinds:
+        values = course.data(kind)["values"]
+        assert (values["rows"], values["columns"], values["rank"]) == (*pixels.shape, rank)
+        assert np.allclose(values["singular_values"], np.linalg.svdvals(pixels.astype(float)))
+        assert "null" not in course.page(f"data/{kind}.json")  # as NaN would be written
+    assert "nan%" not in course.page().lower()
+
+
+def test_one_run_reports_every_bad_picture(course):
+    course.write("huge.png", png(20_000, 8, 0, b"", height=10_000))
+    course.write("cut.jpg", saved(noise(64, 64), "JPEG")[:1500])
+    text = figure("spectrum", "a", source="huge.png") + figure("layers", "b", source="cut.jpg")
+    cut, huge, size = course.faults(text + figure("image-rank", "c", size=1025))
+    assert cut.startswith("cut.jpg: this JPEG file is cut short")
+    assert huge.startswith("index.md:3: 'huge.png' is 20,000 × 10,000 pixels")
+    assert "size" in size and "1,024" in size

@@ -1,15 +1,18 @@
 """Tables as people save them: the clean file's numbers, or a fault that says why not."""
 
 import csv
+import html
 import io
 import random
 import tracemalloc
 import zipfile
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import figure
 
 from lessonkit import limits
 from lessonkit.compute.read.table import check_table, read_table
@@ -263,7 +266,7 @@ def test_labels_with_digits_are_text(read, labels):
         ({"columns": ["mass", "mass"]}, "columns", "'mass' twice"),
         ({"columns": []}, "columns", "choose from kind, length"),
         ({"color_by": "Kind"}, "color_by", "did you mean 'kind'?"),
-        ({"decimal": "stop"}, "decimal", "point or comma"),
+        ({"decimal": "stop"}, "decimal", 'decimal: ","'),
     ],
 )
 def test_a_wrong_option_is_named(read, options, option, words):
@@ -341,9 +344,9 @@ def test_many_bad_cells_are_capped(faults):
 )
 def test_thousands_or_decimals_need_the_decimal_option(read, faults, text, point, comma):
     [(line, message)] = faults(text)
-    assert line == 2 and "column 'x'" in message and "'decimal: point'" in message
-    assert read(text, decimal="point").values[0, 0] == point
-    assert read(text, decimal="comma").values[0, 0] == comma
+    assert line == 2 and "column 'x'" in message and 'decimal: "."' in message
+    assert read(text, decimal=".").values[0, 0] == point
+    assert read(text, decimal=",").values[0, 0] == comma
 
 
 @pytest.mark.parametrize(
@@ -455,3 +458,102 @@ def test_memory_is_a_few_times_the_file(course, read):
     tracemalloc.stop()
     assert np.array_equal(table.values, values)
     assert peak < 6 * file.stat().st_size
+
+
+# Through the build
+
+
+def pca(id="f", source="t.csv", **options):
+    return figure("pca", id, source=source, steps=2, **options)
+
+
+def as_csv(names, rows):
+    csv.writer(text := io.StringIO()).writerows([names, *rows])
+    return text.getvalue()
+
+
+def measurements(rows=30):
+    chance = np.random.default_rng(1)
+    return chance.normal(size=(rows, 3)) @ chance.normal(size=(3, 3)) * [1, 10, 100]
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_components_are_the_eigenvectors_in_any_row_order(course, standardize):
+    points = measurements()
+    course.write("t.csv", as_csv(NAMES, points.tolist()))
+    course.write("u.csv", as_csv(NAMES, points[np.argsort(points[:, 1])].tolist()))
+    course.build(pca(standardize=standardize) + pca("g", "u.csv", standardize=standardize))
+    matrix = np.corrcoef(points.T) if standardize else np.cov(points.T, bias=True)
+    variances, vectors = np.linalg.eigh(matrix)
+    components = [v * np.sign(v[np.abs(v).argmax()]) for v in vectors.T[::-1]]
+    for values in (course.data(id)["values"] for id in "fg"):
+        assert (values["rows"], values["columns"]) == (30, NAMES)
+        assert np.allclose(values["variances"], variances[::-1])
+        assert np.allclose(values["components"], components)
+
+
+def test_the_build_and_the_figure_count_the_dropped_rows(course):
+    course.write("t.csv", CLEAN.replace("39.1", "NA"))
+    run = course.build(pca())
+    assert "1 row with a gap" in run.out + run.err
+    assert "3 rows used, 1 row with a gap left out" in course.page()
+
+
+def test_a_constant_column_cannot_be_standardised_but_a_tiny_one_can(course):
+    rows = [[x, 0.1, z * 1e-14] for x, _, z in measurements().tolist()]
+    course.write("t.csv", as_csv(["x", "flat", "tiny"], rows))
+    [fault] = course.faults(pca(standardize=True))
+    assert "'flat'" in fault and "tiny" not in fault
+    course.build(pca(standardize=True, columns="[x, tiny]"))
+    r = abs(np.corrcoef(np.transpose(rows)[::2])[0, 1])
+    assert np.allclose(course.data()["values"]["variances"], [1 + r, 1 - r])
+
+
+def chart_text(course):
+    charts = (data for name, data in course.files().items() if name.endswith(".svg"))
+    return " ".join(text for svg in charts for text in ElementTree.fromstring(svg).itertext())
+
+
+@pytest.mark.parametrize("names", [["</script>", "a<b", "cost $ per $"], ["_x {{ y }}", "$a^$"]])
+def test_names_are_shown_as_typed(course, names):
+    course.write("t.csv", as_csv(names, measurements()[:, : len(names)].tolist()))
+    course.build(pca())
+    assert course.data()["values"]["columns"] == names
+    assert html.escape(", ".join(names)) in course.page()
+    assert course.page().count("</script>") == course.page().count("<script")
+    assert all(name in chart_text(course) for name in names)
+
+
+def test_groups_are_shown_and_unused_columns_are_not_published(course):
+    course.write("t.csv", "patient,salary," + HEAD + numbered(ROWS, "Zebedee,98765432{},"))
+    course.build(pca(columns="[length, depth]", color_by="kind"), "--single-file")
+    assert all(kind in chart_text(course) for kind in KINDS)
+    for name, data in course.files().items():
+        assert not any(word in data for word in [b"patient", b"salary", b"Zebedee", b"98765432"])
+        assert not name.endswith(".csv")
+
+
+def test_a_large_table_is_used_whole_and_drawn_in_part(course):
+    points = measurements(5000)
+    course.write("t.csv", as_csv(NAMES, points.tolist()))
+    course.build(pca())
+    assert np.isclose(sum(course.data()["values"]["variances"]), points.var(axis=0).sum())
+    assert "PCA uses every row; the chart shows a sample of 1,000" in course.page()
+
+
+def test_the_options_that_faults_advise_work_as_written(course):
+    course.write("t.csv", "2019;2020\n1,250;4\n3,750;9\n2,500;5\n")
+    assert "'header: true'" in course.faults(pca())[0]
+    [fault] = course.faults(pca(header="true"))
+    assert fault.startswith("t.csv:2: ") and 'decimal: ","' in fault
+    course.build(pca(header="true", decimal='","'))
+    total = np.var([1.25, 3.75, 2.5]) + np.var([4, 9, 5])
+    assert np.isclose(sum(course.data()["values"]["variances"]), total)
+
+
+def test_one_run_reports_a_bad_cell_and_a_limit_at_their_own_lines(course):
+    course.write("t.csv", CLEAN.replace("36.7", "4.O"))
+    course.write("wide.csv", ("1," * 2000 + "1\n") * 3)
+    limit, typo = course.faults(pca("g", "wide.csv") + pca())
+    assert limit.startswith("index.md:3: 'wide.csv' has 2,001 columns")
+    assert typo.startswith("t.csv:4: '4.O' in column 'length'")

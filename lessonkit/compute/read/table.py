@@ -20,7 +20,7 @@ from lessonkit.compute.read.totals import labelled_totals, without_totals
 from lessonkit.faults import ContentError, Fault, OptionError, Place, suggest
 from lessonkit.files import read_text
 
-MARKS = {".": ".", "point": ".", "dot": ".", ",": ",", "comma": ","}
+DECIMAL_CHOICES = 'decimal: "." or decimal: ","'
 NOT_TEXT = {
     b"PK\x03\x04": "an Excel workbook (.xlsx) or another zip file",
     b"\xd0\xcf\x11\xe0": "an Excel workbook (.xls)",
@@ -49,8 +49,8 @@ def read_table(
     header: bool | None = None,
     decimal: str | None = None,
 ) -> Table:
-    if decimal is not None and decimal not in MARKS:
-        raise OptionError("decimal", f"'decimal' is {shown(decimal)}; choose point or comma")
+    if decimal not in (None, ".", ","):
+        raise OptionError("decimal", f"'decimal' is {shown(decimal)}; write {DECIMAL_CHOICES}")
     sheet, head = _open(file, header)
     if head.doubt:
         raise _fault(
@@ -79,7 +79,7 @@ def read_table(
     decimals = Decimals(everything, delimiter)
     values = np.empty((len(lines), len(used)))
     for j, column in enumerate(used):
-        mark = MARKS[decimal] if decimal else decimals.mark_of(column)
+        mark = decimal or decimals.mark_of(column)
         values[:, j] = column.values(mark or ".")
         if len(faults) <= MOST_FAULTS:
             bad = _bad_cells(column, mark, values[:, j])
@@ -170,7 +170,7 @@ def _bad_cells(
 ) -> Iterator[tuple[int, str, str]]:
     """Each one's row and text, and the rest of a sentence about it."""
     if mark is None and (found := column.ambiguous()):
-        advice = "give the figure 'decimal: point' or 'decimal: comma'"
+        advice = f"give the figure {DECIMAL_CHOICES}"
         yield *found, f"could have a decimal mark or a thousands separator; {advice}"
     for row, cell in column.misspelt(mark or "."):
         if is_number(cell):
