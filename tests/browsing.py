@@ -9,6 +9,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 VISIT = """async ([id, numbers]) => {
   const figure = document.getElementById(id), slider = figure.querySelector("input"), seen = [];
   const all = (selector) => Array.from(figure.querySelectorAll(selector));
+  figure.scrollIntoView(); // or a lazy image would never load
   for (const number of numbers) {
     slider.value = number;
     slider.dispatchEvent(new Event("input"));

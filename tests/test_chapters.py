@@ -131,7 +131,7 @@ def test_values_and_equations_reach_across_pages(course):
     course.write("svd.md", "$$x \\label{a}$$\n\n" + figure("spectrum", source="shapes"))
     article = course.article("{{ f.rows }} rows, by \\eqref{a}")
     assert "64 rows" in article
-    assert links(article) == ["svd.html#a"]
+    assert links(article) == ["svd.html#eq:a"]
 
 
 def test_two_files_cannot_share_a_page(course):

@@ -155,7 +155,9 @@ def test_held_out_error_is_least_at_rank_two_while_training_error_falls(lesson):
     )
     assert held_out.argmin() + 1 == 2
     assert (np.diff(column(lesson, "recommender", "training")) < 0).all()
-    assert 2 * held_out.min() < values["mean_filled"] < values["zero_filled"]
+    assert (
+        1.5 * held_out.min() < values["mean_filled"] < values["mean_only"] < values["zero_filled"]
+    )
 
 
 def test_the_wall_is_as_thick_as_the_noise_and_outliers_tilt_it(lesson):
@@ -188,6 +190,11 @@ def test_no_source_syntax_reaches_the_reader(lesson):
         r"(?s)<script.*?</script>|<[^>]*>", "", lesson.page().partition("<article>")[2]
     )
     assert re.findall(r"\$|\{\{|///|\\[a-z]+|[\x02\x03]", article) == []
+
+
+def test_no_two_elements_share_an_id(lesson):
+    ids = re.findall(r' id="([^"]*)"', lesson.page())
+    assert {"layers", "eq:layers"} <= set(ids) and len(ids) == len(set(ids))
 
 
 def test_the_script_and_the_site_are_within_their_budgets(lesson):

@@ -97,7 +97,7 @@ def test_with_scripts_off_each_figure_is_a_labelled_strip(lesson, browser, name)
         expect(page.locator("input:visible")).to_have_count(0)
         expect(page.locator(".still:visible")).to_have_count(3 * len(figure_ids(lesson)))
         labels = page.locator("#shapes .still .position")
-        expect(labels).to_have_text(["Rank k = 1", "Rank k = 3", "Rank k = 64"])
+        expect(labels).to_have_text(["Rank k = 1", "Rank k = 16", "Rank k = 64"])
         exact = page.locator("#shapes .still").last.locator("img").first
         original = lesson.pixels(lesson.data("shapes")["frames"][0]["images"]["original"])
         assert colours(exact).mean() == pytest.approx(original.mean(), abs=3)
@@ -158,6 +158,14 @@ def test_brackets_stretch_and_a_numbered_equation_is_on_the_screen(course, page)
     page.goto((course.output / "index.html").as_uri())
     letter, bracket, left = page.evaluate(MEASURE)
     assert bracket > 4 * letter and 400 < left < 700
+
+
+def test_a_wide_brace_is_painted_from_end_to_end(course, page):
+    course.build(r"$$\underbrace{\phantom{a+b+c+d+e+f+g+h+i+j+k+l+m+n}}$$")
+    page.goto((course.output / "index.html").as_uri())
+    page.evaluate("document.fonts.ready")
+    inked = (colours(page.locator(".display")).min(axis=(0, 2)) < 200).sum()
+    assert inked > 0.95 * page.locator("munder").bounding_box()["width"] > 300
 
 
 @pytest.mark.parametrize(("tex", "fonts"), [(r"\sum \alpha \mathbf{x}", 0), (r"\mathfrak{g}", 1)])

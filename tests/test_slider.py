@@ -39,7 +39,7 @@ def test_from_disk_every_position_shows_its_own_frame_and_nothing_moves(lesson, 
 
 def test_the_keyboard_moves_the_slider_with_a_visible_focus(shapes, page):
     shapes.get_by_role("slider", name="Rank k").focus()
-    for key, k in [("Home", "1"), ("ArrowRight", "2"), ("End", "64")]:
+    for key, k in [("ArrowRight", "2"), ("End", "64"), ("Home", "1")]:
         page.keyboard.press(key)
         rank(shapes).to_have_text(k)
     expect(shapes.locator("input")).to_have_css("outline-style", "solid")
@@ -62,9 +62,9 @@ def test_a_finger_taps_it(lesson, browser):
 
 
 def test_step_buttons(shapes):
-    shapes.get_by_role("button", name="Step forward").click()
-    rank(shapes).to_have_text("4")
-    shapes.get_by_role("button", name="Step back").click(click_count=2)
+    shapes.get_by_role("button", name="Step forward").click(click_count=2)
+    rank(shapes).to_have_text("3")
+    shapes.get_by_role("button", name="Step back").click()
     rank(shapes).to_have_text("2")
 
 
@@ -73,9 +73,9 @@ def test_play_waits_to_be_asked_then_pauses_and_stops_at_the_end(lesson, page):
     page.goto((lesson.output / "index.html").as_uri() + "#shapes")
     shapes, slider = page.locator("#shapes"), page.locator("#shapes input")
     page.clock.run_for(5000)
-    expect(slider).to_have_value("3")
+    expect(slider).to_have_value("1")
     shapes.get_by_role("button", name="Play").click()
-    rank(shapes).not_to_have_text("3")
+    rank(shapes).not_to_have_text("1")
     shapes.get_by_role("button", name="Pause").click()
     paused = slider.input_value()
     page.clock.run_for(5000)
@@ -125,7 +125,7 @@ def test_while_a_frame_loads_the_last_one_stays_with_its_numbers(heavy, page):
     page.route(
         "**/*.png", lambda r: r.continue_() if frames[99] in r.request.url else held.append(r)
     )
-    page.goto(f"{site}/index.html#f")
+    page.goto(f"{site}/index.html#f", wait_until="domcontentloaded")
     shown = page.locator("#f .live")
     for k in range(101, 140):
         shown.locator("input").fill(str(k))

@@ -19,7 +19,7 @@ def figure() -> Figure:
         s = np.asarray(index**-p, float)
         factors = linalg.SVD(u, s, v.T)
         whole = linalg.truncate(factors, SIDE)
-        gain = 50 / whole.std()  # to grey levels
+        gain = 36 / whole.std()  # to grey levels
         k90, k99, error = linalg.rank_for(s, 0.9), linalg.rank_for(s, 0.99), linalg.errors(s)[RANK]
         chart.dots(index[RANK:], s[RANK:], DROPPED, ms=3.5)
         chart.dots(index[:RANK], s[:RANK], ms=6)

@@ -16,13 +16,17 @@ def figure(noise: float = 0.3) -> Figure:
     gain = 127 / np.abs(clean).max()  # to grey levels
 
     chart = Chart("Error at rank k", "rank k", "relative error", percent=True, ranks=True)
-    chart.line(ranks, errors, DROPPED, label="against the clean matrix")
-    chart.line(ranks, misfits, INK, lw=1.2, ls="--", label="against the noisy matrix")
-    chart.axes.set_ylim(bottom=0)
+    chart.line([], [], DROPPED, label="against the clean matrix")
+    chart.line([], [], INK, lw=1.2, ls="--", label="against the noisy matrix")
+    chart.axes.set(xlim=(0, 31), ylim=(0, 1.1 * misfits[0]))
     chart.legend()
-    mark_best(chart, best, errors.min())
 
     def frame(k: int) -> Frame:
+        # Only as far as the slider has come, since the reader is asked to predict the rest.
+        chart.line(ranks[:k], errors[:k], DROPPED)
+        chart.line(ranks[:k], misfits[:k], INK, lw=1.2, ls="--")
+        if k > best:
+            mark_best(chart, best, errors.min())
         chart.dots(k, errors[k - 1], DROPPED)
         chart.dots(k, misfits[k - 1], INK, ms=6)
         return Frame(
@@ -54,4 +58,4 @@ def figure(noise: float = 0.3) -> Figure:
         "threshold_k": np.sum(factors.s > noise_threshold(noise)),
         "median_k": np.sum(factors.s > 2.858 * np.median(factors.s)),
     }
-    return Figure(ranks, frame, start=30, values=values)
+    return Figure(ranks, frame, values=values)

@@ -24,9 +24,13 @@ def figure() -> Figure:
     spectrum.dots(index[:planted], PLANTED, MUTED, ms=11, mfc="none", mew=1, label="clean σᵢ")
     spectrum.legend()
     rules = Chart("The rank that each rule picks", "noise η", "rank (log scale)", log=True)
-    rules.line(noises, list(k90.values()), DROPPED, ls="--", label="90% rule")
-    rules.line(noises, list(above.values()), label="threshold")
-    rules.dots(noises, list(best.values()), INK, ms=4, label="best")
+
+    def draw_rules(so_far: list[float]) -> None:
+        rules.line(so_far, [k90[n] for n in so_far], DROPPED, ls="--", label="90% rule")
+        rules.line(so_far, [above[n] for n in so_far], label="threshold")
+        rules.dots(so_far, [best[n] for n in so_far], INK, ms=4, label="best")
+
+    draw_rules([])
     rules.legend()
 
     def frame(noise: float) -> Frame:
@@ -35,7 +39,8 @@ def figure() -> Figure:
         spectrum.dots(index[k:], s[k:SHOWN], DROPPED, ms=4.5)
         spectrum.dots(index[:k], s[:k], ms=7)
         spectrum.level(noise_threshold(noise), color=INK)
-        rules.cut(noise)
+        draw_rules([n for n in noises if n <= noise])
+        rules.dots(noise, k90[noise], DROPPED)
         return Frame(
             panels={"spectrum": spectrum, "rules": rules},
             readouts={

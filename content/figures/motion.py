@@ -33,13 +33,13 @@ def figure() -> Figure:
         tracks.segments(seen[0].T, seen[-1].T, KEPT, lw=1.8)
         spectrum.dots(index[3:], s[3:SHOWN], DROPPED, ms=6)
         spectrum.dots(index[:3], s[:3], ms=9)
-        spectrum.label(3, s[2], "depth", KEPT, shift=(8, 9))
+        spectrum.label(3, s[2], "σ₃", KEPT, shift=(8, 9))
         return Frame(
             panels={"tracks": tracks, "spectrum": spectrum},
             readouts={
                 "Camera sweep": f"{sweep}°",
-                "Depth σ₃": f"{s[2]:.2f}",
-                "Noise σ₄": f"{s[3]:.2f}",
+                "σ₃": f"{s[2]:.2f}",
+                "σ₄": f"{s[3]:.2f}",
             },
             alt=f"After a sweep of {sweep}°, σ₃ is {s[2] / s[3]:.1f} times σ₄.",
             values={"sweep": sweep, "sigma3": s[2], "sigma4": s[3]},

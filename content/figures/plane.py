@@ -4,7 +4,7 @@ import numpy as np
 
 from lessonkit.api import FIRST, MUTED, SECOND, Array, Chart, Figure, Frame, linalg
 
-POINTS = 300
+POINTS, OUTLIERS, CLUMP = 300, 15, (1.5, 0.7, 2)
 # Rows: rightwards and upwards on the screen, for a wall in the x-y plane with its normal along z.
 OBLIQUE = np.array([[0.77, 0, 0.64], [0.22, 0.94, -0.26]])
 EDGE_ON = np.array([[1.0, 0, 0], [0, 0, 1]])
@@ -52,6 +52,11 @@ def figure() -> Figure:
         )
 
     cluttered = wall + 0.01 * jitter
-    cluttered[: POINTS // 20] = [1.5, 0.7, 2] + 0.1 * jitter[: POINTS // 20]
-    values = {"points": POINTS, "outlier_tilt": fit_plane(cluttered)[1]}
+    cluttered[:OUTLIERS] = CLUMP + 0.1 * jitter[:OUTLIERS]
+    values = {
+        "points": POINTS,
+        "outliers": OUTLIERS / POINTS,
+        "outlier_distance": CLUMP[2],
+        "outlier_tilt": fit_plane(cluttered)[1],
+    }
     return Figure([0.01, *np.arange(1, 21) / 40], frame, start=0.1, values=values)

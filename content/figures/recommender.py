@@ -5,7 +5,7 @@ from _shared import mark_best
 
 from lessonkit.api import DROPPED, INK, Array, Chart, Figure, Frame, Picture, linalg
 
-PEOPLE, FILMS, TRUE_RANK, SEEN, RIDGE = 60, 40, 2, 0.4, 0.1
+PEOPLE, FILMS, TRUE_RANK, SEEN, NOISE, RIDGE = 60, 40, 2, 0.4, 0.3, 0.1
 
 
 def best_rows(ratings: Array, known: Array, other: Array) -> Array:
@@ -27,7 +27,7 @@ def fit(ratings: Array, known: Array, k: int) -> Array:
 def figure() -> Figure:
     random = np.random.default_rng(1)
     tastes = 0.65 * random.normal(size=(PEOPLE, TRUE_RANK)) @ random.normal(size=(TRUE_RANK, FILMS))
-    ratings = 3 + tastes + 0.3 * random.normal(size=tastes.shape)
+    ratings = 3 + tastes + NOISE * random.normal(size=tastes.shape)
     known = (random.random(tastes.shape) < SEEN).astype(float)
     mean = np.average(ratings, weights=known)
 
@@ -35,8 +35,8 @@ def figure() -> Figure:
         return float(np.sqrt(np.average((guess - ratings) ** 2, weights=where)))
 
     def filled_svd(filling: float) -> float:
-        filled = np.where(known, ratings, filling)
-        return rmse(linalg.truncate(linalg.svd(filled), TRUE_RANK), 1 - known)
+        factors = linalg.svd(known * (ratings - filling))
+        return rmse(filling + linalg.truncate(factors, TRUE_RANK), 1 - known)
 
     def heat_map(deviations: Array, title: str) -> Picture:
         return Picture(deviations.T, title, signed=2, ends=("dislikes", "likes"))
@@ -71,6 +71,7 @@ def figure() -> Figure:
         )
 
     values = {"people": PEOPLE, "films": FILMS, "seen": known.mean(), "true_rank": TRUE_RANK}
-    values |= {"best_k": best, "best_error": min(hidden)}
+    values |= {"best_k": best, "best_error": min(hidden), "noise": NOISE}
+    values |= {"mean_only": rmse(np.full(ratings.shape, mean), 1 - known)}
     values |= {"zero_filled": filled_svd(0), "mean_filled": filled_svd(float(mean))}
     return Figure(ranks, frame, start=1, values=values)

@@ -13,7 +13,14 @@ from lessonkit.parse.tex_groups import PIECE, step
 from lessonkit.parse.tex_rows import lay_out
 from lessonkit.parse.tex_shorthands import Shorthands, is_unbalanced
 
-CONCEPT_COLOURS = {f"color:{THEME[n][0].upper()};": f"color:var(--{n});" for n in CONCEPTS}
+# Hooks for math.css: the theme's colours, and marks that the font would set in the wrong place.
+RESTYLED = {
+    **{f"color:{THEME[name][0].upper()};": f"color:var(--{name});" for name in CONCEPTS},
+    **{f"<mo>{prime}</mo>": f'<mo class="prime">{prime}</mo>' for prime in "′″‴"},
+    '<mo stretchy="false">\u20d7': '<mo stretchy="false" class="vector">→',
+    '<mo stretchy="true">\u0332': '<mo stretchy="true" class="rule">\u0332',
+}
+TO_RESTYLE = re.compile("|".join(map(re.escape, RESTYLED)))
 HTML_ENTITY = re.compile(r"&(?!(?:lt|gt|amp|quot);)[A-Za-z]+;")
 DEEPEST = 100  # math-core recurses, and overflowing its stack would kill the process
 
@@ -61,10 +68,7 @@ class Typesetter:
             mathml = HTML_ENTITY.sub(lambda entity: html.unescape(entity[0]), mathml)
         if "PACKED" in mathml:
             mathml = PACKED.sub(typeset_packed, mathml)
-        if "color:" in mathml:
-            for fixed, themed in CONCEPT_COLOURS.items():
-                mathml = mathml.replace(fixed, themed)
-        return mathml
+        return TO_RESTYLE.sub(lambda found: RESTYLED[found[0]], mathml)
 
     def advice(self, cause: str) -> str:
         unknown = re.match(r'Unknown command "\\([A-Za-z]+)"', cause)

@@ -33,13 +33,15 @@ def figure_context(computed: Computed, addresses: Relative) -> dict[str, Any]:
     total = sum(computed.assets[name].size for panel in moving for name in uses[panel["name"]])
     frames_per_byte = len(frames) / max(1, total)
     last = len(frames) - 1
-    middle = data["start"] if 0 < data["start"] < last else last // 2
+    # A quarter of the way, since most figures change fastest at their low end.
+    middle = data["start"] if 0 < data["start"] < last else max(min(1, last), last // 4)
     return {
         "data": data,
         "frame": frames[data["start"]],
         "panels": panels,
         "strip": [frames[index] for index in sorted({0, middle, last})],
-        "strip_panels": moving or panels,
+        "moving_panels": moving,
+        "fixed_panels": [panel for panel in panels if panel not in moving],
         "widest": {
             label: max((frame["readouts"][label] for frame in frames), key=len)
             for label in frames[0]["readouts"]

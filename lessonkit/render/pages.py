@@ -46,7 +46,7 @@ class Pages:
     def title_of(self, chapter: Chapter) -> str:
         own = self.slots(chapter, Relative(chapter.page)).text(chapter.title)
         if chapter is self.index:
-            return own or self.lesson.settings.title or "Contents"
+            return own or self.lesson.settings.title or ("Lesson" if chapter.html else "Contents")
         return own or chapter.page.rpartition("/")[2].removesuffix(".html")
 
     def render(self, chapter: Chapter, addresses: Relative) -> bytes:

@@ -2,13 +2,26 @@
 
 import numpy as np
 
-from lessonkit.api import DROPPED, FIRST, INK, KEPT, MUTED, RULE, SECOND, Array, Chart, OptionError
+from lessonkit.api import (
+    DROPPED,
+    FIRST,
+    INK,
+    KEPT,
+    MUTED,
+    RULE,
+    SECOND,
+    Array,
+    Chart,
+    OptionError,
+    linalg,
+)
 from lessonkit.compute.linalg import PCA
 from lessonkit.compute.read.table import Table
 from lessonkit.compute.wording import percent
 
 SAMPLE = 1_000
 ARROWS = 8
+TURNS = (0, 35, -35, 75, -75, 110, -110)  # degrees
 # Shape tells groups apart too, for a reader who cannot rely on colour.
 COLOURS = (KEPT, DROPPED, INK, SECOND, FIRST)
 MARKERS = ("o", "^", "s", "D", "v", "P", "X", "*", "<", ">", "p", "h")
@@ -95,16 +108,17 @@ def loadings_chart(axes: PCA, columns: list[str]) -> Chart:
     turn = np.linspace(0, 2 * np.pi, 90)
     chart.line(np.cos(turn), np.sin(turn), RULE, lw=1.2)
     keys = []
-    taken: list[Array] = []
+    taken = [part * loadings[column] for column in longest for part in np.linspace(0, 1, 15)]
     for number, column in enumerate(longest, 1):
         tip = loadings[column]
         length = np.hypot(*tip)
-        away = tip / length if length else np.array([1.0, 0])
+        angle = np.degrees(np.arctan2(tip[1], tip[0]))
         if length > 0.05:
             chart.arrow(tip, INK)
-        place = tip + 0.14 * away
-        while any(np.hypot(*(place - other)) < 0.14 for other in taken):
-            place = place + 0.03 * away
+        # The nearest spot around the tip that is clear of the arrows and the other numbers.
+        spots = (tip + r * linalg.direction(angle + t) for r in (0.15, 0.28) for t in TURNS)
+        clear = (s for s in spots if np.hypot(*(np.array(taken) - s).T).min() > 0.12)
+        place = next(clear, tip + 0.15 * linalg.direction(angle))
         taken.append(place)
         chart.label(place[0], place[1], str(number), ha="center")
         keys.append(chart.line([], [], ls="", label=f"{number}  {columns[column]}"))
