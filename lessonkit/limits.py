@@ -8,6 +8,7 @@ IMAGE_SIZE = 1024
 TABLE_BYTES = 200 * MB
 TABLE_ROWS = 1_000_000
 TABLE_COLUMNS = 1_000
+GROUPS = 12  # of color_by, each with a marker of its own
 FRAMES = 2_000
 SITE_BYTES = 1_000 * MB  # the most that GitHub Pages publishes
 

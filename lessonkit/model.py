@@ -149,7 +149,7 @@ class FigureData(TypedDict):
     start: int
     values: dict[str, Any]
     note: str
-    warning: str
+    remark: str
     table: list[list[str]]
     panels: list[PanelData]
     frames: list[FrameData]  # empty when a fault elsewhere made drawing pointless
@@ -170,7 +170,7 @@ class Figures(NamedTuple):
 class Site:
     files: Mapping[str, bytes | Asset]
     pages: int
-    warnings: tuple[Fault, ...]
+    remarks: tuple[Fault, ...]  # warnings and notes, which do not stop a build
 
     @property
     def size(self) -> int:

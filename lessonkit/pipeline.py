@@ -13,6 +13,7 @@ from lessonkit.parse import read_lesson
 from lessonkit.project import Project
 from lessonkit.publish import publish
 from lessonkit.render import render_site
+from lessonkit.render.theme import Theme
 
 
 class Report(NamedTuple):
@@ -22,8 +23,8 @@ class Report(NamedTuple):
     seconds: float
 
     def show(self) -> None:
-        for place, message in self.site.warnings:
-            print(f"{place}: warning: {message}", file=sys.stderr)
+        for remark in self.site.remarks:
+            print(remark, file=sys.stderr)
         pages, size = self.site.pages, self.site.size / limits.MB
         print(
             f"Built {pages} page{'' if pages == 1 else 's'}; figures: {self.computed} computed, "
@@ -39,8 +40,9 @@ def build(project: Project, started: float | None = None, cache: Cache | None = 
     with locked(project.cache):
         try:
             lesson = read_lesson(project)
+            theme = Theme(project)
             figures = compute_figures(lesson, cache)
-            site = render_site(lesson, figures, cache)
+            site = render_site(lesson, figures, theme, cache)
             publish(site, project.output)
             cache.mark_published()
         finally:

@@ -3,8 +3,11 @@
 import contextlib
 import io
 import json
+import shutil
 import subprocess
 import sys
+import textwrap
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -92,3 +95,52 @@ class Course:
     def files(self):
         found = (file for file in self.output.rglob("*") if file.is_file())
         return {file.relative_to(self.output).as_posix(): file.read_bytes() for file in found}
+
+
+OWN_FIGURE = """\
+import glob, os, sys, time
+from pathlib import Path
+import numpy as np
+from lessonkit.api import Figure, Frame
+
+CONTENT = Path(__file__).parent.parent
+
+def figure(option: int = 1, frames: int = 2) -> Figure:
+{body}
+    def frame(k):
+{each_frame}
+        pixels = np.random.default_rng([k, option, value]).integers(256, size=(8, 8))
+        return Frame({{"noise": pixels}}, {{"k": str(k)}}, "Noise.")
+    return Figure(range(frames), frame, values={{"value": value}})
+"""
+
+
+def own_figure(course, body="value = option", name="own", each_frame="pass"):
+    """An author's figure that publishes whatever `body` names `value`."""
+    body, each_frame = textwrap.indent(body, " " * 4), textwrap.indent(each_frame, " " * 8)
+    return course.write(f"figures/{name}.py", OWN_FIGURE.format(body=body, each_frame=each_frame))
+
+
+def fresh_files(course, *extra):
+    fresh = Course(course.root / "fresh", course.content)
+    shutil.rmtree(fresh.root, ignore_errors=True)
+    fresh.build(None, *extra)
+    return fresh.files()
+
+
+def png(seed):
+    pixels = np.random.default_rng(seed).integers(256, size=(3, 3), dtype=np.uint8)
+    Image.fromarray(pixels).save(stream := io.BytesIO(), "PNG")
+    return stream.getvalue()
+
+
+def picture(id="f", **options):
+    return figure("image-rank", id, panels="reconstruction", **options)
+
+
+def until(condition):
+    deadline = time.monotonic() + 30
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.005)
+    return result

@@ -1,6 +1,7 @@
 """Several pages, and the links between them."""
 
 import re
+import sys
 from urllib.parse import unquote
 
 import pytest
@@ -158,3 +159,10 @@ def test_one_run_reports_every_fault(course):
         "index.md:7",
         "site.toml:1",
     ]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_is_not_text_is_a_fault_of_that_file(course):
+    course.write("caf\udce9.md", "# Coffee")
+    (fault,) = course.faults("# Home")
+    assert fault.startswith("caf") and "rename it" in fault

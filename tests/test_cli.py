@@ -9,22 +9,13 @@ import sqlite3
 import time
 
 import pytest
-from support import Course, figure
-from test_cache import fresh_files, own_figure, picture, png
+from support import Course, figure, fresh_files, own_figure, picture, png, until
 
 from lessonkit import limits
 
 SUMMARY = r"Built 1 page; figures: 1 computed, 0 reused; \d+\.\d MB in \d+\.\d\d s\n"
 FOR_EVER = "(CONTENT / 'started').touch()\ntime.sleep(600)\nvalue = 1"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and pseudo-terminals")
-
-
-def until(condition):
-    deadline = time.monotonic() + 30
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.005)
-    return result
 
 
 def ending(build):

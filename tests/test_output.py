@@ -12,8 +12,7 @@ import time
 
 import pytest
 from PIL import Image
-from support import figure
-from test_cache import fresh_files, own_figure, picture, png
+from support import figure, fresh_files, own_figure, picture, png
 
 
 @pytest.mark.parametrize(

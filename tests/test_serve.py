@@ -13,9 +13,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from support import figure
-from test_cache import fresh_files, own_figure
-from test_cli import until
+from support import figure, fresh_files, own_figure, until
 
 PATIENT = {"timeout": 30_000}
 

@@ -557,3 +557,11 @@ def test_one_run_reports_a_bad_cell_and_a_limit_at_their_own_lines(course):
     limit, typo = course.faults(pca("g", "wide.csv") + pca())
     assert limit.startswith("index.md:3: 'wide.csv' has 2,001 columns")
     assert typo.startswith("t.csv:4: '4.O' in column 'length'")
+
+
+def test_a_measurement_colours_by_its_quarters_however_it_is_spelt(course):
+    rows = "".join(f'{i},{i * i % 7},"{700 + 50 * i:,.1f}"\n' for i in range(16))
+    course.write("t.csv", "a,b,mass\n" + rows)
+    course.build(figure("pca", source="t.csv", color_by="mass", steps=2))
+    legend = course.page(course.data()["backdrops"]["cloud"])
+    assert ">700 to 850<" in legend and ">1300 to 1450<" in legend

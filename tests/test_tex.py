@@ -97,7 +97,7 @@ def test_references_look_both_ways(course):
         "<p>See (2).</p><p>⟦x(1)⟧</p><p>⟦y⟧</p><p>⟦z=1=2(2)⟧</p><p>By 1 and ⟨(2)⟩.</p>"
     )
     assert re.findall(r'href="#eq:([ab])"', course.page()) == ["b", "a", "b"]
-    assert re.findall(r'id="([ab])"', course.page()) == ["a", "b"]
+    assert re.findall(r'id="eq:([ab])"', course.page()) == ["a", "b"]
 
 
 @pytest.mark.parametrize(

@@ -32,4 +32,4 @@ class Figure:
     values: Mapping[str, Any] = field(default_factory=dict)
     note: str = ""
     table: Sequence[Sequence[str]] = ()  # a header row, then rows that start with their name
-    warning: str = ""  # printed by every build
+    remark: str = ""  # printed by every build

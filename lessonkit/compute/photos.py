@@ -7,9 +7,10 @@ from lessonkit.compute.cache import Cache, read_entry
 from lessonkit.faults import ContentError, Fault, Place
 from lessonkit.model import Asset, Computed
 
-PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
+PHOTO_SUFFIXES = (".gif", ".jfif", ".jpe", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp")
 # How JPEG, PNG and WebP announce EXIF or XMP. A chance match only costs a harmless cleaning.
 METADATA = (b"Exif\0\0", b"eXIf", b"EXIF", b"Raw profile type", b"<x:xmpmeta", b"com.adobe.xmp")
+TIFF = (b"II*\0", b"MM\0*")  # whose metadata has no mark
 
 
 def publishable(file: Path, place: Place, cache: Cache) -> Asset:
@@ -19,7 +20,7 @@ def publishable(file: Path, place: Place, cache: Cache) -> Asset:
         if cleaned := cache.load(entry):
             return only_asset(cleaned)
         data = file.read_bytes()
-        if any(mark in data for mark in METADATA):
+        if data.startswith(TIFF) or any(mark in data for mark in METADATA):
             return only_asset(clean(file, place, entry))
     return Asset(file, 0, file.stat().st_size, named_by_content=False)
 

@@ -15,4 +15,5 @@ sys.excepthook = report
 gc.disable()  # importing makes many objects and no garbage
 import_module("lessonkit.compute.worker")
 gc.freeze()
+gc.set_threshold(20_000)  # and drawing makes little
 gc.enable()

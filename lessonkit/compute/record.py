@@ -48,7 +48,7 @@ def describe(figure: Figure) -> FigureData:
         start=start,
         values=plain(figure.values),
         note=figure.note,
-        warning=figure.warning,
+        remark=figure.remark,
         table=[list(map(str, row)) for row in figure.table],
         panels=[],
         frames=[],

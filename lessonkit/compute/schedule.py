@@ -50,11 +50,13 @@ class Schedule:
         self.waiting += specs
         try:
             with progress_bar(len(specs)) as show:
-                if len(specs) > processes.CORES:
+                # Rather than leave one figure to run alone at the end, all share the cores.
+                slots = processes.CORES + (len(specs) == processes.CORES + 1)
+                if len(specs) > slots:
                     self.check(specs)
                 heard = time.monotonic()
                 while self.waiting or self.running:
-                    while self.waiting and len(self.running) < processes.CORES:
+                    while self.waiting and len(self.running) < slots:
                         self.compute(self.waiting.popleft())
                         heard = time.monotonic()
                     if ready := wait(list(self.running), TICK):

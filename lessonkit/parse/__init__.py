@@ -64,6 +64,9 @@ def reading_order(path: Path) -> tuple[bool, list[int | str], str]:
 def read_page(file: Path, project: Project, settings: Settings) -> Chapter:
     content = project.content
     page = unicodedata.normalize("NFC", file.relative_to(content).with_suffix(".html").as_posix())
+    if re.search("[\ud800-\udfff]", page):  # how Python holds bytes that are not UTF-8
+        fault = Fault(Place(file), "this file's name is not UTF-8 text; rename it")
+        return Chapter(file, ascii(page), faults=(fault,))
     try:
         require_inside(file, content, Place(file), file.name)
         return read_chapter(file, page, settings, store_for(page, project.cache))

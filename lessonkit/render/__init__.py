@@ -1,6 +1,7 @@
 """Stage 3: fill each chapter's slots, and lay out the Site with Jinja2."""
 
 import json
+from collections import ChainMap
 
 from lessonkit import limits
 from lessonkit.compute.cache import Cache
@@ -13,33 +14,33 @@ from lessonkit.render.pages import Pages
 from lessonkit.render.theme import Theme
 
 
-def render_site(lesson: Lesson, figures: Figures, cache: Cache) -> Site:
+def render_site(lesson: Lesson, figures: Figures, theme: Theme, cache: Cache) -> Site:
     """Raises ContentError with the faults of this stage and of those before it."""
     project = cache.project
     files: dict[str, bytes | Asset] = {".nojekyll": b""}
     faults = [*lesson.faults, *figures.faults]
-    warnings = []
+    remarks = []
     for spec in lesson.figures:
         if computed := figures.by_id.get(spec.id):
             files |= computed.assets
             files[data_file(spec)] = json.dumps(published_data(spec, computed.data)).encode()
-            if computed.data["warning"]:
-                warnings.append(Fault(spec.place, computed.data["warning"]))
+            if remark := computed.data["remark"]:
+                remarks.append(Fault(spec.place, f"note: {remark}"))
 
-    theme = Theme(project, files)
-    links = Links(lesson, cache, files, faults, warnings)
+    links = Links(lesson, cache, files, faults, remarks)
     pages = Pages(lesson, figures, theme, links, faults, project.single_file)
     for chapter in pages.chapters:
         files[chapter.page] = pages.render(chapter, Relative(chapter.page))
     if faults:
         raise ContentError(*faults)
     files["404.html"] = pages.render_missing()
+    files |= theme.files
     if project.single_file:
         for chapter in pages.chapters:
-            addresses = Embedded(chapter.page, files, lesson.settings.url)
+            addresses = Embedded(chapter.page, ChainMap(files, theme.files), lesson.settings.url)
             files[f"offline/{chapter.page}"] = pages.render(chapter, addresses)
 
-    site = Site(files, len(pages.chapters), tuple(dict.fromkeys(warnings)))
+    site = Site(files, len(pages.chapters), tuple(dict.fromkeys(remarks)))
     if site.size > limits.SITE_BYTES:
         raise ContentError(Fault(Place(project.content), limits.site_too_large(site.size)))
     return site

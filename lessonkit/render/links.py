@@ -30,10 +30,10 @@ class Links:
         cache: Cache,
         files: dict[str, bytes | Asset],
         faults: list[Fault],
-        warnings: list[Fault],
+        remarks: list[Fault],
     ) -> None:
         self.cache, self.content = cache, cache.project.content
-        self.files, self.faults, self.warnings = files, faults, warnings
+        self.files, self.faults, self.remarks = files, faults, remarks
         self.chapters = {c.page: c for c in (*lesson.drafts, *lesson.chapters)}
         if not any(chapter.page == "index.html" for chapter in lesson.chapters):
             self.chapters["index.html"] = Chapter(self.content, "index.html")  # a list of the rest
@@ -54,8 +54,8 @@ class Links:
         except ContentError as error:
             self.faults += error.faults
         if link.tag not in ("a", "area") and REMOTE.match(target):
-            message = f"{target} will not load offline; save it in the content folder"
-            self.warnings.append(Fault(link.place, message))
+            message = f"warning: {target} will not load offline; save it in the content folder"
+            self.remarks.append(Fault(link.place, message))
         return html.escape(target)
 
     def resolve_local(self, target: str, link: Link, chapter: Chapter, addresses: Relative) -> str:

@@ -22,9 +22,9 @@ LOCAL_URL = re.compile(r"""url\(["']?([^"':()#]+)["']?\)""")
 class Theme:
     """A project's own file wins over the shipped one of the same name."""
 
-    def __init__(self, project: Project, files: dict[str, bytes | Asset]) -> None:
+    def __init__(self, project: Project) -> None:
         self.folders = (project.templates, SHIPPED / "templates")
-        self.files = files
+        self.files: dict[str, bytes | Asset] = {}  # those that the templates have asked for
         self.published: dict[object, str] = {}
         self.environment = jinja2.Environment(
             loader=jinja2.FunctionLoader(self.source),
@@ -38,6 +38,11 @@ class Theme:
             "separators": (",", ":"),
             "ensure_ascii": False,
         }
+        # In a first build, matplotlib is still loading on the other core. A wrong template is
+        # reported when it is rendered.
+        with suppress(jinja2.TemplateError, ContentError):
+            for name in ("page.html", "figure.html", "404.html"):
+                self.environment.get_template(name)
 
     def find(self, name: str) -> Path:
         for folder in self.folders:

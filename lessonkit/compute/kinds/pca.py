@@ -66,7 +66,7 @@ def figure(
         | axes._asdict(),
         note=describe(table, standardize, gaps),
         table=summary(axes, table.columns),
-        warning=gaps and f"{Path(source).name}: {gaps}",
+        remark=gaps and f"{Path(source).name}: {gaps}",
     )
 
 

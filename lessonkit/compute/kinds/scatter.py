@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lessonkit import limits
 from lessonkit.api import (
     DROPPED,
     FIRST,
@@ -87,12 +88,12 @@ def split(table: Table) -> dict[str, np.ndarray]:
     names = sorted(set(table.groups) - {""}, key=lambda name: (len(name) * name.isdigit(), name))
     cells = np.array(table.groups, object)
     gaps = {"not given": cells == ""} if "" in table.groups else {}
-    if len(names) + len(gaps) <= len(MARKERS):
+    if len(names) + len(gaps) <= limits.GROUPS:
         return {name: cells == name for name in names} | gaps
     try:
-        numbers = np.array([cell.replace(",", ".") or "nan" for cell in table.groups], float)
+        numbers = np.array([cell or "nan" for cell in table.groups], float)
     except ValueError:
-        message = f"color_by has {len(names):,} values; use a column with at most {len(MARKERS)}"
+        message = f"color_by has {len(names):,} values; use a column with at most {limits.GROUPS}"
         raise OptionError("color_by", message) from None
     quarter = np.searchsorted(np.nanquantile(numbers, [0.25, 0.5, 0.75]), numbers)
     parts = [(quarter == index) & ~np.isnan(numbers) for index in range(4)]

@@ -43,7 +43,7 @@ def figure(source: ImageSource = "shapes", size: ImageSize = 256) -> Figure:
             readouts={
                 "Rank k": str(k),
                 "Energy kept": percent(energies[k]),
-                "Error": f"√({percent(errors[k] ** 2)}) = {percent(errors[k])}",
+                "Error": f"√{errors[k] ** 2:.3g} = {percent(errors[k])}",
                 "Thresholds": f"k90 = {values['k90']}, k99 = {values['k99']}",
             },
             alt=f"Cut after layer {k}, which keeps {percent(energies[k])} of the energy.",

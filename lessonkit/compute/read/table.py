@@ -104,7 +104,7 @@ def read_table(
     return Table(
         [column.name for column in used],
         values if keep.all() else values[keep],
-        None if group is None else _labels(everything[group], keep),
+        None if group is None else _labels(everything[group], keep, decimal, decimals),
         int(is_data.sum() - keep.sum()),
     )
 
@@ -186,8 +186,15 @@ def _bad_cells(
         yield from ((int(row), cells[row], "is too large to compute with; mend it") for row in huge)
 
 
-def _labels(column: Column, keep: NDArray[np.bool_]) -> list[str]:
+def _labels(
+    column: Column, keep: NDArray[np.bool_], decimal: str | None, decimals: Decimals
+) -> list[str]:
+    """A measurement with too many values to be groups is respelt as Python's `float` reads it."""
     cells = column.cells()
+    if len(set(cells)) > limits.GROUPS and column.is_numeric:
+        mark = decimal or decimals.mark_of(column)
+        if mark and not any(column.misspelt(mark)):
+            cells = [f"{value:.15g}" for value in column.values(mark).tolist()]
     labels = {cell: "" if cell.strip().lower() in NO_LABEL else tidy(cell) for cell in set(cells)}
     return [labels[cell] for cell, kept in zip(cells, keep.tolist(), strict=True) if kept]
 
