@@ -27,6 +27,14 @@ def read_text(file: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def stamp(path: str) -> str:
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return "missing"
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
 def locate(name: str, folders: list[Path], content: Path, place: Place) -> Path:
     """The file that `name` means in the first of `folders` that has it."""
     # macOS stores accents apart from their letters; editors type them together.

@@ -260,3 +260,11 @@ def test_builds_at_once_take_turns(course):
     assert [build.returncode for build in builds] == [0, 0, 0], said
     assert sorted(re.search(r"(\d) computed", out)[1] for out, _ in said) == ["0", "2", "2"]
     assert course.files() == fresh_files(course)
+
+
+def test_a_chapter_follows_a_changed_macro_from_one_process_to_the_next(course):
+    course.write("index.md", r"$\mine$")
+    for digit in "12":
+        course.write("site.toml", f"[macros]\nmine = '{digit}'")
+        assert course.start().communicate()[1] == ""
+        assert f"<mn>{digit}</mn>" in course.page()

@@ -10,6 +10,7 @@ from test_markdown import outline, shown
 
 from lessonkit.model import Settings
 from lessonkit.parse.chapter import parse_chapter
+from lessonkit.parse.listings import Listings
 
 NESTED = "<ul><li>a<ul><li>b</li></ul></li><li>c</li></ul>"
 
@@ -73,5 +74,5 @@ ragged = st.lists(
 @given(tidy | ragged)
 def test_structure_agrees_with_markdown_it(lines):
     text = "\n".join(lines).rstrip() + "\n"
-    ours = parse_chapter(text, Path("index.md"), "index.html", Settings()).html
+    ours = parse_chapter(text, Path("index.md"), "index.html", Settings(), Listings({})).html
     assert outline(ours).replace(" ", "") == outline(MarkdownIt().render(text)).replace(" ", "")

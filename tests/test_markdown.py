@@ -163,10 +163,10 @@ def test_code_is_highlighted_and_keeps_its_tabs(course):
     assert "&lt;i&gt;\n</code>" in article
 
 
-def test_damaged_highlighting_is_made_again(course):
+def test_a_damaged_chapter_in_the_cache_is_parsed_again(course):
     course.build("```python\nimport a\n```")
-    (store,) = course.cache.glob("listings/*")
-    store.write_text(store.read_text()[:20])
+    (store,) = course.cache.glob("chapters/*")
+    store.write_bytes(store.read_bytes().replace(b"kn", b"xx"))
     assert '<span class="kn">import</span>' in course.article("Edited.\n```python\nimport a\n```")
     (course.content / "index.md").rename(course.content / "other.md")
     course.build()

@@ -4,17 +4,17 @@ import hashlib
 import json
 import os
 import struct
-import sys
 import zlib
 from collections.abc import Mapping
 from functools import cache, lru_cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from lessonkit.compute.inputs import DRAWING_LIBRARIES, fingerprint, stamp
+from lessonkit.compute.inputs import fingerprint
+from lessonkit.files import stamp
 from lessonkit.model import Asset, Computed, FigureSpec, asset_name
-from lessonkit.project import PACKAGE, Project
+from lessonkit.project import Project
+from lessonkit.versions import code_version
 
 TRAILER = struct.Struct("<QI")  # where the JSON starts, and the CRC of all before the trailer
 SUFFIX = ".entry"
@@ -72,17 +72,6 @@ class Cache:
             size += file.stat().st_size
             if count > SPARES or size > SPARE_BYTES:
                 file.unlink()
-
-
-@cache
-def code_version() -> str:
-    """Covers Python, the drawing libraries as installed, and lessonkit's own code."""
-    digest = hashlib.sha256(sys.version.encode())
-    for library in filter(None, map(find_spec, DRAWING_LIBRARIES)):
-        digest.update(ascii((library.origin, stamp(library.origin or ""))).encode())
-    for file in sorted([*PACKAGE.glob("*.py"), *PACKAGE.glob("compute/**/*.py")]):
-        digest.update(file.read_bytes())
-    return digest.hexdigest()
 
 
 def read_entry(file: Path) -> tuple[Mapping[str, str], Computed | None]:

@@ -13,13 +13,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from lessonkit.files import stamp
 from lessonkit.project import PACKAGE
+from lessonkit.versions import DRAWING_LIBRARIES
 
 INSTALLED = tuple(
     folder + os.sep for folder in sys.path if folder.endswith(("site-packages", "dist-packages"))
 )
 STANDARD_LIBRARY = sysconfig.get_path("stdlib") + os.sep
-DRAWING_LIBRARIES = ("numpy", "matplotlib", "PIL")
 # Every cache key covers the first of these already, and the rest are not really files.
 IGNORED = (
     *(folder + name + os.sep for folder in INSTALLED for name in DRAWING_LIBRARIES),
@@ -29,14 +30,6 @@ IGNORED = (
 )
 NOT_AN_AUTHORS = (*INSTALLED, STANDARD_LIBRARY, *IGNORED)
 LOOKED_FOR = "?"  # before a path of which only the presence matters
-
-
-def stamp(path: str) -> str:
-    try:
-        status = Path(path).stat()
-    except OSError:
-        return "missing"
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
 def fingerprint(path: str) -> str:

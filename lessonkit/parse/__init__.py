@@ -10,7 +10,7 @@ from lessonkit.faults import ContentError, Fault, Place
 from lessonkit.files import require_inside
 from lessonkit.model import Chapter, FigureBlock, FigureSpec, Lesson, Settings
 from lessonkit.parse.chapter import read_chapter
-from lessonkit.parse.listings import prune_stores, store_for
+from lessonkit.parse.memory import forget_all_but, store_for
 from lessonkit.parse.settings import read_settings
 from lessonkit.project import Project
 
@@ -33,7 +33,7 @@ def read_lesson(project: Project) -> Lesson:
         pages.setdefault(chapter.page.casefold(), chapter)
     if not pages:
         faults.append(Fault(Place(project.content), "there is no page to build; add index.md"))
-    prune_stores((chapter.page for chapter in pages.values()), project.cache)
+    forget_all_but((chapter.page for chapter in pages.values()), project.cache)
     figures = unique_figures(list(pages.values()), faults)
     return Lesson(settings, tuple(pages.values()), tuple(drafts), figures, tuple(faults))
 

@@ -11,6 +11,7 @@ from lessonkit.files import read_text
 from lessonkit.model import Chapter, Settings
 from lessonkit.parse.listings import Listings
 from lessonkit.parse.mapping import Entry, as_flag, read_mapping
+from lessonkit.parse.memory import Memory, recall, remember
 from lessonkit.parse.syntax import make_parser
 from lessonkit.parse.syntax.lines import LineParser
 from lessonkit.parse.syntax.page import Page
@@ -31,15 +32,25 @@ def read_chapter(file: Path, page: str, settings: Settings, store: Path) -> Chap
             f"{limits.MARKDOWN_BYTES // limits.MB} MB; split it into chapters"
         )
         raise ContentError(Fault(Place(file), message))
-    return parse_chapter(read_text(file), file, page, settings, store)
+    return recall_or_parse(read_text(file), file, page, settings, store)
 
 
-@lru_cache(maxsize=256)  # under `serve`, only the chapter that changed is parsed again
+@lru_cache(maxsize=256)  # under `serve`, an unchanged chapter is not even read back
+def recall_or_parse(text: str, file: Path, page: str, settings: Settings, store: Path) -> Chapter:
+    source, earlier = (text, file, settings), recall(store)
+    if earlier and earlier.source == source:
+        return earlier.chapter
+    listings = Listings(earlier.listings if earlier else {})
+    chapter = parse_chapter(text, file, page, settings, listings)
+    remember(store, Memory(source, chapter, listings.used))
+    return chapter
+
+
 def parse_chapter(
-    text: str, file: Path, name: str, settings: Settings, store: Path | None = None
+    text: str, file: Path, name: str, settings: Settings, listings: Listings
 ) -> Chapter:
     header, body = split_front_matter(CONTROL_CHARACTERS.sub("", text), file)
-    page = Page(file, body, settings, Listings(store))
+    page = Page(file, body, settings, listings)
     front = read_front_matter(header, page)
     if draft := front.get("draft"):
         if as_flag(draft.value):
@@ -53,7 +64,6 @@ def parse_chapter(
         raise ContentError(
             Fault(Place(file), "blocks are nested too deeply; flatten them")
         ) from None
-    page.listings.save()
     title, description = (as_html(front.get(key), parser) for key in ("title", "description"))
     first_title = next((heading.html for heading in page.headings if heading.level == 1), "")
     return Chapter(

@@ -1,46 +1,22 @@
-"""Highlight code, and remember it: loading a lexer takes as long as parsing a chapter."""
+"""Highlight code. Loading a lexer takes as long as parsing a chapter, so results are reused."""
 
-import hashlib
 import html
-import json
-from collections.abc import Iterable
-from pathlib import Path
-
-import pygments
 
 
 class Listings:
-    """One page's highlighted code. Without a `store`, nothing is kept between builds."""
+    """One page's highlighted code, by its text and language."""
 
-    def __init__(self, store: Path | None) -> None:
-        self.store = store
-        self.used: dict[str, str] = {}
-        try:
-            self.known = dict(json.loads(store.read_bytes())) if store else {}
-        except (OSError, TypeError, ValueError):
-            self.known = {}
+    def __init__(self, known: dict[tuple[str, str], str]) -> None:
+        self.known = known
+        self.used: dict[tuple[str, str], str] = {}
 
     def highlight(self, code: str, language: str) -> str:
-        key = f"{pygments.__version__} {language} {code}"
-        self.used[key] = self.known.get(key) or highlight(code, language)
-        return self.used[key]
-
-    def save(self) -> None:
-        if self.store and self.used != self.known:
-            self.store.parent.mkdir(parents=True, exist_ok=True)
-            self.store.write_text(json.dumps(self.used))
-
-
-def store_for(page: str, cache: Path) -> Path:
-    return cache / "listings" / f"{hashlib.sha256(ascii(page).encode()).hexdigest()[:24]}.json"
-
-
-def prune_stores(pages: Iterable[str], cache: Path) -> None:
-    for store in set(cache.glob("listings/*.json")) - {store_for(page, cache) for page in pages}:
-        store.unlink()
+        self.used[code, language] = self.known.get((code, language)) or highlight(code, language)
+        return self.used[code, language]
 
 
 def highlight(code: str, language: str) -> str:
+    import pygments
     from pygments.formatters.html import HtmlFormatter
     from pygments.lexers import get_lexer_by_name
     from pygments.util import ClassNotFound

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import yaml
 
 from lessonkit.faults import ContentError, Fault, Place
-from lessonkit.model import Typed
+from lessonkit.model import FLAGS, Typed
 
 # The base loaders guess no types, so a column named "no" or "1.10" keeps its name.
 LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
@@ -50,7 +50,4 @@ def as_typed(node: yaml.Node, depth: int = 0) -> Typed | None:
 
 
 def as_flag(value: Typed | None) -> bool | None:
-    word = value.lower() if isinstance(value, str) else ""
-    return (
-        True if word in ("true", "yes", "on") else False if word in ("false", "no", "off") else None
-    )
+    return FLAGS.get(value.lower()) if isinstance(value, str) else None

@@ -8,7 +8,7 @@ from pathlib import Path
 import watchfiles
 from watchfiles._rust_notify import WatchfilesRustInternalError
 
-from lessonkit.compute.inputs import stamp
+from lessonkit.files import stamp
 from lessonkit.project import SHIPPED, Project
 
 QUIET_MS = 5  # a save is over once the files have been still for this long

@@ -49,9 +49,12 @@ class Chart:
 
     def line(self, x: ArrayLike, y: ArrayLike, color: str = KEPT, **style: Any) -> Line2D:
         """`style` takes what a matplotlib Line2D does, such as ls, lw, marker and label."""
-        self.axes.add_line(line := Line2D(np.atleast_1d(x), np.atleast_1d(y), color=color, **style))
-        # The limits follow, as they would after `plot`. None leaves fixed limits fixed.
-        self.axes.autoscale(None)  # type: ignore[arg-type]
+        line = Line2D(np.atleast_1d(x), np.atleast_1d(y), color=color, **style)
+        if self.plane or not (self.axes.get_autoscalex_on() or self.axes.get_autoscaley_on()):
+            self.axes.add_artist(line)  # quicker, with no limits to widen
+        else:
+            self.axes.add_line(line)
+            self.axes.autoscale(None)  # type: ignore[arg-type]  # as `plot` would ask for
         return line
 
     def dots(self, x: ArrayLike, y: ArrayLike, color: str = KEPT, **style: Any) -> Line2D:
@@ -118,6 +121,7 @@ class Chart:
     def draw(self) -> Iterator[bytes]:
         """The backdrop, then each frame's marks."""
         fit_margins(self.axes, self.size, self.footer, self.plane)
-        backdrop: list[Artist] = [self.axes.figure]
-        for artists in (backdrop, *self.overlays.frames):
-            yield to_svg(artists, *self.size)
+        yield to_svg([self.axes.figure], *self.size)
+        blank = to_svg([], *self.size)
+        for marks in self.overlays.frames:
+            yield to_svg(marks, *self.size) if marks else blank

@@ -4,6 +4,7 @@ import io
 import re
 import warnings
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -85,7 +86,7 @@ def to_svg(artists: Iterable[Artist], width: int, height: int) -> bytes:
     renderer.finalize()
     # What comes before is matplotlib's prologue and its style rule. Only tags are tidied: text
     # that an author typed stays as it is.
-    body = TAG.sub(tidy, stream.getvalue().partition("</defs>")[2]).rstrip()
+    body = TAG.sub(lambda tag: tidy(tag[0]), stream.getvalue().partition("</defs>")[2]).rstrip()
     used = [name for name in THEME if f"var(--{name})" in body]
     light, dark = (";".join(f"--{name}:{THEME[name][i]}" for name in used) for i in (0, 1))
     links = ' xmlns:xlink="http://www.w3.org/1999/xlink"' if "xlink:" in body else ""
@@ -96,7 +97,8 @@ def to_svg(artists: Iterable[Artist], width: int, height: int) -> bytes:
     ).encode()
 
 
-def tidy(match: re.Match[str]) -> str:
-    tag = COLOUR.sub(lambda colour: f"var(--{NAMES[colour[0]]})", match[0].lstrip())
+@lru_cache(maxsize=256)  # most tags come again in every frame
+def tidy(tag: str) -> str:
+    tag = COLOUR.sub(lambda colour: f"var(--{NAMES[colour[0]]})", tag.lstrip())
     tag = COORDINATES.sub(lambda numbers: FINE_DIGITS.sub("", numbers[0]), tag)
     return NOISE.sub("", tag) if tag.startswith(("<text", "<tspan")) else tag

@@ -32,7 +32,7 @@ def figure(source: ImageSource = "shapes", size: ImageSize = 256) -> Figure:
     log_chart.name_parts()
     error_chart = Chart("Error at rank k", "rank k", "relative error", percent=True, ranks=True)
     error_chart.line(ranks, errors[1:], DROPPED)
-    error_chart.axes.set_ylim(0, 1.08 * errors[1] or 1)
+    error_chart.axes.set(xlim=log_chart.axes.get_xlim(), ylim=(0, 1.08 * errors[1] or 1))
 
     def frame(k: int) -> Frame:
         share_chart.keep(k)
@@ -61,7 +61,7 @@ class ShareChart(Chart):
         x = "layer i" if count == len(s) else f"layer i (first {count} of {len(s)})"
         super().__init__("Share of the energy", x, "σᵢ² / Σσⱼ²", percent=True, ranks=True)
         self.shares, self.energies = linalg.shares(s)[:count], linalg.energies(s)[: count + 1]
-        self.bars(count, DROPPED)
+        self.bars(0, KEPT)
         total = self.line(np.arange(1, count + 1), self.energies[1:], INK, lw=1.5, ls="--")
         total.set_label("running total")
         self.level(0.99, "99%")
@@ -78,13 +78,13 @@ class ShareChart(Chart):
         self.axes.set(xlim=(0.3, count + 0.7), ylim=(0, 1.08))
         self.legend([self.dots([], [], KEPT, marker="s", label="kept"), total])
 
-    def bars(self, count: int, color: str) -> None:
+    def bars(self, after: int, color: str) -> None:
         """One outline for them all, since a patch for each bar is slow to make."""
-        edges = (np.arange(1, count + 1)[:, None] + [-0.4, -0.4, 0.4, 0.4]).ravel()
-        heights = (self.shares[:count, None] * [0, 1, 1, 0]).ravel()
-        self.area(edges, heights, color)
+        edges = np.arange(after, len(self.shares))[:, None] + [0.6, 0.6, 1.4, 1.4]
+        self.area(edges.ravel(), np.outer(self.shares[after:], [0, 1, 1, 0]).ravel(), color)
 
     def keep(self, k: int) -> None:
-        self.bars(min(k, len(self.shares)), KEPT)
+        if k < len(self.shares):
+            self.bars(k, DROPPED)
         if k < len(self.energies):
             self.dots(k, self.energies[k], INK)
