@@ -14,8 +14,8 @@ from lessonkit.parse.mapping import Entry, as_flag, read_mapping
 from lessonkit.parse.memory import Memory, recall, remember
 from lessonkit.parse.syntax import make_parser
 from lessonkit.parse.syntax.lines import LineParser
-from lessonkit.parse.syntax.page import Page
 from lessonkit.parse.syntax.spans import shield
+from lessonkit.parse.syntax.state import ChapterState
 
 FRONT_MATTER = re.compile(
     r"\s*?^---[ \t]*\n(?=(?:\s*#.*\n)*\s*[\w-]+ *:|---)((?s:.*?))^(?:---|\.\.\.)[ \t]*$", re.M
@@ -50,14 +50,14 @@ def parse_chapter(
     text: str, file: Path, name: str, settings: Settings, listings: Listings
 ) -> Chapter:
     header, body = split_front_matter(CONTROL_CHARACTERS.sub("", text), file)
-    page = Page(file, body, settings, listings)
-    front = read_front_matter(header, page)
+    state = ChapterState(file, body, settings, listings)
+    front = read_front_matter(header, state)
     if draft := front.get("draft"):
         if as_flag(draft.value):
             return Chapter(file, name, draft=True)
         if as_flag(draft.value) is None:
-            page.fault(draft.line, "draft is neither true nor false; write one of them")
-    parser = make_parser(page)
+            state.fault(draft.line, "draft is neither true nor false; write one of them")
+    parser = make_parser(state)
     try:
         rendered = parser.md.convert(body)
     except RecursionError:
@@ -65,18 +65,18 @@ def parse_chapter(
             Fault(Place(file), "blocks are nested too deeply; flatten them")
         ) from None
     title, description = (as_html(front.get(key), parser) for key in ("title", "description"))
-    first_title = next((heading.html for heading in page.headings if heading.level == 1), "")
+    first_title = next((heading.html for heading in state.headings if heading.level == 1), "")
     return Chapter(
         file,
         name,
         rendered,
-        tuple(page.slots),
+        tuple(state.slots),
         title=title or first_title,
-        description=description or page.first_paragraph,
-        headings=tuple(page.headings),
-        anchors=frozenset(page.anchors),
-        equations=page.equations,
-        faults=tuple(page.faults),
+        description=description or state.first_paragraph,
+        headings=tuple(state.headings),
+        anchors=frozenset(state.anchors),
+        equations=state.equations,
+        faults=tuple(state.faults),
     )
 
 
@@ -91,12 +91,12 @@ def split_front_matter(text: str, file: Path) -> tuple[str, str]:
     return header, "\n" * match[0].count("\n") + text[match.end() :]
 
 
-def read_front_matter(header: str, page: Page) -> dict[str, Entry]:
+def read_front_matter(header: str, state: ChapterState) -> dict[str, Entry]:
     """Keys meant for other tools are ignored."""
     try:
-        return {key.lower(): entry for key, entry in read_mapping(header, page.at(1)).items()}
+        return {key.lower(): entry for key, entry in read_mapping(header, state.at(1)).items()}
     except ContentError as error:
-        page.faults += error.faults
+        state.faults += error.faults
         return {}
 
 

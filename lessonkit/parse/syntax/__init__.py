@@ -16,7 +16,7 @@ from lessonkit.parse.syntax import (
     tables,
 )
 from lessonkit.parse.syntax.lines import LineParser
-from lessonkit.parse.syntax.page import Page
+from lessonkit.parse.syntax.state import ChapterState
 
 EXTENSIONS = (
     code,
@@ -33,12 +33,12 @@ EXTENSIONS = (
 )
 
 
-def make_parser(page: Page) -> LineParser:
+def make_parser(state: ChapterState) -> LineParser:
     md = Markdown(output_format="html")
     # Both of these would drop lines before they are numbered.
     md.preprocessors.deregister("normalize_whitespace")
     md.preprocessors.deregister("html_block")
-    md.parser = parser = LineParser(md, page)
+    md.parser = parser = LineParser(md, state)
     for extension in EXTENSIONS:
         extension.extend(parser)
     return parser

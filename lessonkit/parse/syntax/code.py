@@ -28,7 +28,7 @@ class FencedCode(Block):
             body.append(line.dedent(first.indent))
         if opening[2] == "math":
             tex = "\n".join(line.text for line in body).strip(" $")
-            SubElement(parent, "p").text = add_formula(self.page, tex, first.number + 1, True)
+            SubElement(parent, "p").text = add_formula(self.state, tex, first.number + 1, True)
         else:
             add_code(self, parent, body, opening[2])
 
@@ -59,7 +59,7 @@ def add_code(block: Block, parent: Element, lines: list[Line], language: str) ->
     inner = SubElement(SubElement(parent, "pre", tabindex="0"), "code")
     if language:
         inner.set("class", f"language-{language}")
-    markup = block.page.listings.highlight(code, language) if language else html.escape(code)
+    markup = block.state.listings.highlight(code, language) if language else html.escape(code)
     inner.text = block.md.htmlStash.store(markup.removesuffix("\n"))  # Python-Markdown adds one
 
 

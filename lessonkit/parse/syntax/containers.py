@@ -31,10 +31,10 @@ class Container(Block):
         assert opening
         name, argument = opening["name"], opening["argument"].strip()
         if not name:
-            self.page.fault(first.number, "this /// closes no block; remove it, or name a block")
+            self.state.fault(first.number, "this /// closes no block; remove it, or name a block")
             return
         if (length := self.body_length(first, lines)) is None:
-            self.page.fault(
+            self.state.fault(
                 first.number, f"this /// {name} is never closed; end it with a /// line"
             )
             body: Lines = deque()  # enough of a figure to check its options and know its id
@@ -45,14 +45,14 @@ class Container(Block):
             drop(lines, length + 1)
 
         if name == "figure":
-            element = read_figure(self.page, parent, argument, first.number, body)
+            element = read_figure(self.state, parent, argument, first.number, body)
         elif name == "details":
             element = SubElement(parent, "details")
             summary = shield(argument, first.number, self.parser) or "Details"
             SubElement(element, "summary").text = summary
         else:
             if name not in CALLOUT_KINDS:
-                self.page.fault(first.number, f"unknown block '{name}'; {suggest(name, NAMES)}")
+                self.state.fault(first.number, f"unknown block '{name}'; {suggest(name, NAMES)}")
             element = add_callout(parent, name, shield(argument, first.number, self.parser))
         self.parser.read_blocks(element, deque(line.after(0) for line in body))
 

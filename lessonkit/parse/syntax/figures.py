@@ -10,7 +10,7 @@ from lessonkit.faults import ContentError
 from lessonkit.model import FigureBlock, FigureSpec
 from lessonkit.parse.mapping import read_mapping
 from lessonkit.parse.syntax.lines import LineParser, Lines
-from lessonkit.parse.syntax.page import Page
+from lessonkit.parse.syntax.state import ChapterState
 from lessonkit.tokens import token
 
 OPTION = re.compile(r" *[a-z_][a-z0-9_-]*:( |$)")
@@ -18,13 +18,13 @@ OPTION = re.compile(r" *[a-z_][a-z0-9_-]*:( |$)")
 ID = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,99}")
 
 
-def read_figure(page: Page, parent: Element, kind: str, line: int, body: Lines) -> Element:
+def read_figure(state: ChapterState, parent: Element, kind: str, line: int, body: Lines) -> Element:
     """Take the options off `body`, and return the element that is to hold the caption."""
     element = SubElement(parent, "div", {"class": "figure"})
-    if spec := read_spec(page, kind, line, take_options(body)):
-        page.anchors.add(spec.id)
-        element.set("slot", str(len(page.slots)))
-        page.add(FigureBlock(spec, ""))
+    if spec := read_spec(state, kind, line, take_options(body)):
+        state.anchors.add(spec.id)
+        element.set("slot", str(len(state.slots)))
+        state.add(FigureBlock(spec, ""))
     return element
 
 
@@ -39,26 +39,26 @@ def take_options(body: Lines) -> str:
     return "\n".join(taken).rstrip()
 
 
-def read_spec(page: Page, kind: str, line: int, text: str) -> FigureSpec | None:
+def read_spec(state: ChapterState, kind: str, line: int, text: str) -> FigureSpec | None:
     try:
-        entries = read_mapping(text, page.at(line + 1))
+        entries = read_mapping(text, state.at(line + 1))
     except ContentError as error:
-        page.faults += error.faults
+        state.faults += error.faults
         return None
     lines = {name: entry.line for name, entry in entries.items()}
     options = {name: entry.value for name, entry in entries.items() if entry.value is not None}
     for name in entries.keys() - options.keys():
-        page.fault(lines[name], f"'{name}' holds names of its own; give it a value or a list")
+        state.fault(lines[name], f"'{name}' holds names of its own; give it a value or a list")
     identifier = options.pop("id", None)
     if not kind:
-        page.fault(line, "this figure has no kind; write it as '/// figure | KIND'")
+        state.fault(line, "this figure has no kind; write it as '/// figure | KIND'")
     elif identifier is None:
-        page.fault(line, "this figure has no id; add an indented 'id: NAME' on the next line")
+        state.fault(line, "this figure has no id; add an indented 'id: NAME' on the next line")
     elif not isinstance(identifier, str) or not ID.fullmatch(identifier):
         message = f"'{identifier}' cannot be an id; use a letter, then letters, digits, - or _"
-        page.fault(lines["id"], message)
+        state.fault(lines["id"], message)
     else:
-        return FigureSpec(identifier, kind, options, page.at(line), lines)
+        return FigureSpec(identifier, kind, options, state.at(line), lines)
     return None
 
 
@@ -67,7 +67,7 @@ class Captions(Treeprocessor):
 
     def __init__(self, parser: LineParser) -> None:
         super().__init__(parser.md)
-        self.slots = parser.page.slots
+        self.slots = parser.chapter_state.slots
 
     def run(self, root: Element) -> None:
         for element in reversed(root.findall(".//div[@slot]")):

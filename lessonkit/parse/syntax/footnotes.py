@@ -34,7 +34,7 @@ class Definition(Block):
         note = SubElement(parent, "footnote")
         if self.notes.setdefault(marker[1].casefold(), note) is not note:
             message = f"the footnote [^{marker[1]}] is already defined; rename one of them"
-            self.page.fault(lines[0].number, message)
+            self.state.fault(lines[0].number, message)
         inside = gather(self.parser, lines, lines[0].after(marker.end()), unmark)
         self.parser.read_container(note, inside, lines)
 

@@ -4,7 +4,7 @@ import html
 import re
 
 from lessonkit.model import Equation, EquationRef, Formula
-from lessonkit.parse.syntax.page import Page
+from lessonkit.parse.syntax.state import ChapterState
 from lessonkit.parse.tex import TexError
 from lessonkit.tokens import TOKEN
 
@@ -18,7 +18,9 @@ ENVIRONMENT = re.compile(r"\s*\\begin\{(?:equation|align|gather|eqnarray|multlin
 LONG = 22  # symbols; browsers never break a formula, so a longer one may need to scroll
 
 
-def add_formula(page: Page, tex: str, line: int, display: bool, punctuation: str = "") -> str:
+def add_formula(
+    state: ChapterState, tex: str, line: int, display: bool, punctuation: str = ""
+) -> str:
     """`punctuation` is what follows in the sentence, and must not wrap away from it."""
     anchors: dict[str, str] = {}
     display = display or bool(MARKED.search(tex) or ENVIRONMENT.match(tex))
@@ -28,14 +30,14 @@ def add_formula(page: Page, tex: str, line: int, display: bool, punctuation: str
         tex, punctuation = f"{tex[:end]}\n\\text{{{punctuation}}}{tex[end:]}", ""
 
     def carry_reference(match: re.Match[str]) -> str:
-        place = page.at(line + tex.count("\n", 0, match.start()))
-        token = page.add(EquationRef(match[2].strip(), match[1] == "eqref", place))
+        place = state.at(line + tex.count("\n", 0, match.start()))
+        token = state.add(EquationRef(match[2].strip(), match[1] == "eqref", place))
         return f"\\text{{{token.translate(CARRY)}}}"
 
     def name_label(match: re.Match[str]) -> str:
         label = match[1].strip()
-        if label in page.equations or label in anchors:
-            page.fault(line, f"the label '{label}' is already used; choose another")
+        if label in state.equations or label in anchors:
+            state.fault(line, f"the label '{label}' is already used; choose another")
         anchor = re.sub(r"[^A-Za-z0-9:.-]", lambda odd: f"-{ord(odd[0]):x}", label)
         # No figure's id or heading's anchor has a colon, so neither can clash with this.
         anchors[label] = anchor if ":" in anchor else f"eq:{anchor}"
@@ -43,16 +45,16 @@ def add_formula(page: Page, tex: str, line: int, display: bool, punctuation: str
 
     try:
         source = LABEL.sub(name_label, REFERENCE.sub(carry_reference, tex))
-        mathml = CARRIED.sub("\x02\\1\x03", page.typesetter.convert(source, display))
+        mathml = CARRIED.sub("\x02\\1\x03", state.typesetter.convert(source, display))
     except TexError as error:
-        page.fault(line + min(error.lines_down, tex.count("\n")), f"wrong TeX: {error}")
-        page.equations.update((label, Equation("", "")) for label in anchors)
+        state.fault(line + min(error.lines_down, tex.count("\n")), f"wrong TeX: {error}")
+        state.equations.update((label, Equation("", "")) for label in anchors)
         return ""
     for label, anchor in anchors.items():
         if cell := re.search(rf'id="{re.escape(anchor)}">(.*?)</mtd>', mathml):
             number = html.unescape(re.sub(r"<[^>]*>", "", TOKEN.sub("", cell[1])))
-            page.equations[label] = Equation(anchor, re.sub(r"^\((.*)\)$", r"\1", number))
-            page.anchors.add(anchor)
+            state.equations[label] = Equation(anchor, re.sub(r"^\((.*)\)$", r"\1", number))
+            state.anchors.add(anchor)
 
     symbols = len(re.sub(r"<[^>]*>|&\w+;|[\u2061-\u2063]", "", mathml))
     if re.fullmatch(r"<math[^>]*></math>", mathml):  # it only defined macros
@@ -63,4 +65,4 @@ def add_formula(page: Page, tex: str, line: int, display: bool, punctuation: str
         markup = f'<span class="long" tabindex="0">{mathml}{punctuation}</span>'
     else:
         markup = f'<span class="formula">{mathml}{punctuation}</span>' if punctuation else mathml
-    return page.add(Formula(markup, mathml + punctuation, tex))
+    return state.add(Formula(markup, mathml + punctuation, tex))

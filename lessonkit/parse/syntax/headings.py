@@ -31,9 +31,9 @@ class HashHeading(Block):
         element = SubElement(parent, f"h{len(hashes)}")
         element.text = shield(text[: ending.start()].strip(), line.number, self.parser).strip()
         if anchor := ending["anchor"]:
-            if anchor in self.page.anchors:
-                self.page.fault(line.number, f"the id '{anchor}' is already used; choose another")
-            self.page.anchors.add(anchor)
+            if anchor in self.state.anchors:
+                self.state.fault(line.number, f"the id '{anchor}' is already used; choose another")
+            self.state.anchors.add(anchor)
             element.set("id", anchor)
 
 
@@ -42,19 +42,19 @@ class Outline(Treeprocessor):
 
     def __init__(self, parser: LineParser) -> None:
         super().__init__(parser.md)
-        self.page = parser.page
+        self.state = parser.chapter_state
         self.repeats: Counter[str] = Counter()
 
     def run(self, root: Element) -> None:
-        self.page.anchors.update(filter(None, (element.get("id") for element in root.iter())))
+        self.state.anchors.update(filter(None, (element.get("id") for element in root.iter())))
         for element in root.iter():
             if element.tag in LEVELS:
                 inner = self.without_links(element)
                 anchor = element.get("id") or self.unique(self.slug(inner))
                 element.set("id", anchor)
-                self.page.headings.append(Heading(LEVELS[element.tag], anchor, inner))
+                self.state.headings.append(Heading(LEVELS[element.tag], anchor, inner))
         paragraphs = map(self.without_links, root.iterfind("p"))
-        self.page.first_paragraph = next((p for p in paragraphs if strip_tags(p)), "")
+        self.state.first_paragraph = next((p for p in paragraphs if strip_tags(p)), "")
 
     def without_links(self, element: Element) -> str:
         copy = remove_fnrefs(deepcopy(element))
@@ -65,7 +65,7 @@ class Outline(Treeprocessor):
 
     def slug(self, inner: str) -> str:
         def as_typed(token: re.Match[str]) -> str:
-            slot = self.page.slots[int(token[2])]
+            slot = self.state.slots[int(token[2])]
             return slot.tex.strip() if isinstance(slot, Formula) else ""
 
         text = TOKEN.sub(as_typed, html.unescape(strip_tags(inner)))
@@ -73,10 +73,10 @@ class Outline(Treeprocessor):
 
     def unique(self, slug: str) -> str:
         anchor = slug
-        while anchor in self.page.anchors:
+        while anchor in self.state.anchors:
             self.repeats[slug] += 1
             anchor = f"{slug}-{self.repeats[slug]}"
-        self.page.anchors.add(anchor)
+        self.state.anchors.add(anchor)
         return anchor
 
 

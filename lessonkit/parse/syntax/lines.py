@@ -14,7 +14,7 @@ from markdown import Markdown
 from markdown.blockparser import BlockParser
 from markdown.util import Registry
 
-from lessonkit.parse.syntax.page import Page
+from lessonkit.parse.syntax.state import ChapterState
 
 
 class Line(NamedTuple):
@@ -52,7 +52,7 @@ class Block(ABC):
     def __init__(self, parser: "LineParser") -> None:
         self.parser = parser
         self.md = parser.md
-        self.page = parser.page
+        self.state = parser.chapter_state
 
     @abstractmethod
     def starts(self, line: Line, following: Line | None) -> bool: ...
@@ -71,9 +71,9 @@ class Block(ABC):
 
 
 class LineParser(BlockParser):
-    def __init__(self, md: Markdown, page: Page) -> None:
+    def __init__(self, md: Markdown, state: ChapterState) -> None:
         super().__init__(md)
-        self.page = page
+        self.chapter_state = state  # BlockParser has a `state` of its own
         self.blocks: Registry[Block] = Registry()
 
     def parseDocument(self, lines: Iterable[str]) -> ElementTree:

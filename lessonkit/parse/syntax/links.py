@@ -37,7 +37,7 @@ class Definition(Block):
         drop(lines, match[0].count("\n") + 1)
         name, target = label(match["name"]), match["target"].strip("<>")
         self.md.references.setdefault(name, (target, (match["title"] or "")[1:-1]))
-        self.page.link_lines[target].append(number)
+        self.state.link_lines[target].append(number)
 
 
 def label(name: str) -> str:
@@ -57,7 +57,7 @@ class Reference(ReferenceInlineProcessor):
 class Addresses(Treeprocessor):
     def __init__(self, parser: LineParser) -> None:
         super().__init__(parser.md)
-        self.page = parser.page
+        self.state = parser.chapter_state
 
     def run(self, root: Element) -> None:
         for element in root.iter():
@@ -66,16 +66,16 @@ class Addresses(Treeprocessor):
             if not element.get("class", "").startswith("footnote-"):
                 typed = element.get(attribute, "")
                 target = unescape_entities(typed.replace(AMP_SUBSTITUTE, "&"))
-                link = Link(target, self.page.at(self.line_of(typed)), element.tag)
-                element.set(attribute, self.page.add(link))
+                link = Link(target, self.state.at(self.line_of(typed)), element.tag)
+                element.set(attribute, self.state.add(link))
             element.attrib = {name: as_plain(value) for name, value in element.items()}
 
     def line_of(self, target: str) -> int | None:
-        if lines := self.page.link_lines.get(target):
+        if lines := self.state.link_lines.get(target):
             return lines.popleft() if len(lines) > 1 else lines[0]
         if target.startswith(("mailto:", "http://www.", AMP_SUBSTITUTE)):
             return None  # never a fault, so not worth a search
-        return self.page.source.count("\n", 0, max(0, self.page.source.find(target))) + 1
+        return self.state.source.count("\n", 0, max(0, self.state.source.find(target))) + 1
 
 
 def unescape_entities(address: str) -> str:

@@ -25,7 +25,7 @@ class Quote(Block):
             kind, number = callout[1].lower(), inside[0].number
             if kind not in CALLOUT_KINDS:
                 advice = suggest(kind, map(str.upper, CALLOUT_KINDS))
-                self.page.fault(number, f"unknown callout '{callout[1]}'; {advice}")
+                self.state.fault(number, f"unknown callout '{callout[1]}'; {advice}")
             element = add_callout(parent, kind, shield(callout[2].strip(), number, self.parser))
             inside[0] = Line("", number)
         else:

@@ -29,7 +29,7 @@ class RawHtml(Block):
                 taken.append(lines.popleft())
             if closer not in taken[-1].text.lower():
                 message = f"this <{verbatim[1]}> is never closed; add {closer} after it"
-                self.page.fault(first.number, message)
+                self.state.fault(first.number, message)
         else:
             taken = take_line(lines)
             while not comment and lines and not lines[0].blank and not lines[0].lazy:

@@ -88,7 +88,7 @@ class Scan:
 
     def __init__(self, text: str, line: int, parser: LineParser, in_html: bool) -> None:
         self.text, self.line, self.in_html = text, line, in_html
-        self.page, self.stash = parser.page, parser.md.htmlStash
+        self.state, self.stash = parser.chapter_state, parser.md.htmlStash
         self.end = 0  # of the span in hand; a method that reads further moves it
 
     def run(self) -> str:
@@ -105,7 +105,7 @@ class Scan:
         following = PUNCTUATION.match(self.text, end)
         assert following
         self.end = following.end()
-        return add_formula(self.page, tex, self.line, display, following[0])
+        return add_formula(self.state, tex, self.line, display, following[0])
 
     def take_quoted_maths(self, match: re.Match[str]) -> str:
         return self.formula(match["quoted_maths"], match.end())
@@ -118,7 +118,7 @@ class Scan:
         if found:
             return self.formula(found[1], found.end())
         if re.match(r"\\[A-Za-z]{2}", self.text[self.end : self.end + 3]):  # no price starts so
-            self.page.fault(self.line, "this $ is never closed; add $ after the formula")
+            self.state.fault(self.line, "this $ is never closed; add $ after the formula")
         return "$"
 
     def take_delimited_maths(self, match: re.Match[str]) -> str:
@@ -132,7 +132,7 @@ class Scan:
                 return opener
         if not found:
             if opener == "$$" or not before:  # mid-sentence, \begin{document} is only a mention
-                self.page.fault(self.line, f"this {opener} is never closed; add {closer} after it")
+                self.state.fault(self.line, f"this {opener} is never closed; add {closer} after it")
             return opener
         if opener.startswith("\\begin"):
             return self.formula(opener + found[0], found.end(), display=True)
@@ -154,8 +154,8 @@ class Scan:
 
     def take_reference(self, match: re.Match[str]) -> str:
         command, _, label = match["reference"][:-1].partition("{")
-        return self.page.add(
-            EquationRef(label.strip(), command == "eqref", self.page.at(self.line))
+        return self.state.add(
+            EquationRef(label.strip(), command == "eqref", self.state.at(self.line))
         )
 
     def take_escape(self, match: re.Match[str]) -> str:
@@ -163,25 +163,25 @@ class Scan:
 
     def take_comment(self, match: re.Match[str]) -> str:
         if not match[0].endswith("-->"):
-            self.page.fault(self.line, "this comment is never closed; add --> after it")
+            self.state.fault(self.line, "this comment is never closed; add --> after it")
         return ""
 
     def take_verbatim(self, match: re.Match[str]) -> str:
         opening = re.match(TAG, match[0])
         if not opening:
             return match[0]
-        return self.raw(rewrite_tag(opening[0], self.line, self.page) + match[0][opening.end() :])
+        return self.raw(rewrite_tag(opening[0], self.line, self.state) + match[0][opening.end() :])
 
     def take_tag(self, match: re.Match[str]) -> str:
         if not self.in_html and SWALLOWING_TAG.match(match[0]):
             return self.raw(html.escape(match[0]))
-        return self.raw(rewrite_tag(match[0], self.line, self.page))
+        return self.raw(rewrite_tag(match[0], self.line, self.state))
 
     def raw(self, markup: str) -> str:
         return markup if self.in_html else self.stash.store(markup)
 
     def take_destination(self, match: re.Match[str]) -> str:
-        self.page.link_lines[match["destination"].strip("<>")].append(self.line)
+        self.state.link_lines[match["destination"].strip("<>")].append(self.line)
         return match[0]
 
     def take_unclosed_destination(self, match: re.Match[str]) -> str:
@@ -190,7 +190,7 @@ class Scan:
 
     def take_address(self, match: re.Match[str]) -> str:
         if address := BARE_ADDRESS.match(match[0]):
-            self.page.link_lines[address[0]].append(self.line)
+            self.state.link_lines[address[0]].append(self.line)
         return match[0]
 
     def take_value(self, match: re.Match[str]) -> str:
@@ -198,8 +198,8 @@ class Scan:
             message = (
                 f"{match[0]} is not a value; write {{{{ figure.name }}}}, or \\{{{{ for braces"
             )
-            self.page.fault(self.line, message)
+            self.state.fault(self.line, message)
             return ""
         path = tuple(a or b for a, b in re.findall(r"\.([\w-]+)|\[([^\[\]]+)\]", value["path"]))
         spec = (value["format"] or "").strip()
-        return self.page.add(ValueRef(value["figure"], path, spec, self.page.at(self.line)))
+        return self.state.add(ValueRef(value["figure"], path, spec, self.state.at(self.line)))

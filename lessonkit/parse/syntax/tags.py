@@ -4,23 +4,23 @@ import re
 
 from lessonkit.model import Link
 from lessonkit.parse.syntax.links import unescape_entities
-from lessonkit.parse.syntax.page import Page
+from lessonkit.parse.syntax.state import ChapterState
 from lessonkit.tokens import as_plain
 
 TAG = r"""</?[A-Za-z][\w-]*(?:\s+[\w:.-]+(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'=<>`]+))?)*\s*/?>"""
 ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'=<>`]+))""")
 
 
-def rewrite_tag(tag: str, line: int, page: Page) -> str:
+def rewrite_tag(tag: str, line: int, state: ChapterState) -> str:
     element = re.split(r"[\s/>]", tag[1:].lower())[0]
 
     def address(target: str) -> str:
-        return as_plain(page.add(Link(unescape_entities(target), page.at(line), element)))
+        return as_plain(state.add(Link(unescape_entities(target), state.at(line), element)))
 
     def rewrite(match: re.Match[str]) -> str:
         name, value = match[1].lower(), match[2] or match[3] or match[4] or ""
         if name == "id" or (name, element) == ("name", "a"):
-            page.anchors.add(value)
+            state.anchors.add(value)
         elif name in ("href", "src", "poster") or (name, element) == ("data", "object"):
             return f'{name}="{address(value)}"'
         elif name == "srcset" and not value.startswith("data:"):

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 
 from lessonkit.palette import CONCEPTS, THEME
-from lessonkit.parse.tex_groups import rewrite_groups
+from lessonkit.parse.tex.groups import rewrite_groups
 
 MACROS = {
     **dict.fromkeys(["dotsb", "dotsi", "dotsm"], r"\cdots"),

@@ -10,7 +10,7 @@ from lessonkit.parse.tex import Typesetter
 from lessonkit.tokens import token
 
 
-class Page:
+class ChapterState:
     def __init__(self, file: Path, source: str, settings: Settings, listings: Listings) -> None:
         self.file = file
         self.source = source

@@ -5,7 +5,7 @@ One has an optional argument. The other opens what it does not close, as \begin{
 
 import re
 
-from lessonkit.parse.tex_groups import PIECE, rewrite_groups, step
+from lessonkit.parse.tex.groups import PIECE, rewrite_groups, step
 
 DEFINITION = re.compile(
     r"\\(?:(?:re)?newcommand\*?|def)\s*\{?\s*\\(?P<name>[A-Za-z]+)\s*\}?\s*"

@@ -2,7 +2,7 @@
 
 import re
 
-from lessonkit.parse.tex_groups import PIECE, step
+from lessonkit.parse.tex.groups import PIECE, step
 
 NUMBERED = re.compile(r"\\begin\s*\{(?:align|gather|multline)\*?\}")
 EQUATION = re.compile(r"\\begin\s*\{equation(\*?)\}(.*)\\end\s*\{equation\*?\}", re.S)

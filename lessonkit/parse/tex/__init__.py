@@ -8,10 +8,10 @@ from itertools import accumulate
 from math_core import LatexError, LatexToMathML
 
 from lessonkit.palette import CONCEPTS, THEME
-from lessonkit.parse.tex_dialect import MACROS, PACKED, translate, unpack
-from lessonkit.parse.tex_groups import PIECE, step
-from lessonkit.parse.tex_rows import lay_out
-from lessonkit.parse.tex_shorthands import Shorthands, is_unbalanced
+from lessonkit.parse.tex.dialect import MACROS, PACKED, translate, unpack
+from lessonkit.parse.tex.groups import PIECE, step
+from lessonkit.parse.tex.rows import lay_out
+from lessonkit.parse.tex.shorthands import Shorthands, is_unbalanced
 
 # Hooks for math.css: the theme's colours, and marks that the font would set in the wrong place.
 RESTYLED = {
