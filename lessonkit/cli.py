@@ -1,10 +1,10 @@
 """The command line. Imports wait until they are needed: a rebuild is mostly import time."""
 
-import _signal as signal  # type: ignore[import-not-found]  # as `signal`, but loaded already
 import argparse
 import gc
 import io
 import os
+import signal
 import sys
 import time
 from pathlib import Path
@@ -47,7 +47,8 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     return options
 
 
-def main(arguments: list[str] | None = None) -> int:
+def main(arguments: list[str]) -> int:
+    """The command, for another Python program to call. It leaves the process as it is."""
     return exit_status(parse(arguments))
 
 
@@ -111,6 +112,6 @@ def stop(status: int) -> None:
         import atexit
 
         atexit._run_exitfuncs()  # ends the workers
-        os.write(2, b"\r\x1b[K" * os.isatty(2) + b"Stopped.\n")  # over the progress bar
+        os.write(2, b"\r\x1b[KStopped.\n" if os.isatty(2) else b"Stopped.\n")  # over any bar
     finally:
         os._exit(status)

@@ -1,13 +1,12 @@
-"""Reading an author's files, and keeping two builds out of one folder."""
+"""Finding and reading an author's files."""
 
-import sys
+import os
 import unicodedata
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from itertools import count
 from pathlib import Path
 
 from lessonkit.faults import ContentError, Fault, Place, suggest
+
+MARKDOWN_SUFFIXES = (".md", ".markdown")
 
 
 def read_text(file: Path) -> str:
@@ -41,42 +40,18 @@ def locate(name: str, folders: list[Path], content: Path, place: Place) -> Path:
     spellings = [unicodedata.normalize(form, name.replace("\\", "/")) for form in ("NFC", "NFD")]
     for file in (folder / spelling for folder in folders for spelling in spellings):
         require_inside(file, content, place, name)
-        if file.is_file():
+        if os.path.isfile(file):  # noqa: PTH113  # Path's raises at a name that is too long
             return file
     wanted = folders[0] / spellings[0]
     nearby = (
         (Path(spellings[0]).parent / file.name).as_posix()
-        for file in sorted(wanted.parent.glob("*.*"))
+        for file in sorted(wanted.parent.glob("*.*") if len(name) < 250 else ())
     )
     advice = suggest(name, nearby, "put it in the content folder, or mend the name")
     raise ContentError(Fault(place, f"there is no file '{name}'; {advice}"))
 
 
 def require_inside(file: Path, content: Path, place: Place, name: str) -> None:
-    if not file.resolve().is_relative_to(content):
+    # Path.resolve raises at a loop of links.
+    if "\0" in name or not Path(os.path.realpath(file)).is_relative_to(content):
         raise ContentError(Fault(place, f"'{name}' is outside the content folder; copy it in"))
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Wait for any other build that holds this folder.
-
-    SQLite is the standard library's one portable lock that a killed process lets go of.
-    """
-    import sqlite3
-
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = folder / ".lessonkit-lock"
-    if not lock.exists() or lock.stat().st_size:  # SQLite would refuse a damaged one
-        lock.write_bytes(b"")
-    with closing(sqlite3.connect(lock, timeout=0.2, isolation_level=None)) as connection:
-        for waits in count():  # short waits, so that Ctrl-C is heard
-            try:
-                connection.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-                break
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                    raise OSError(0, str(error), str(lock)) from error
-                if waits == 2:
-                    print(f"Waiting for another build in {Place(folder)}", file=sys.stderr)
-        yield

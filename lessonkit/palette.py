@@ -4,6 +4,8 @@ The four concept colours are darkened or lightened from Okabe and Ito's colour-b
 until each reaches a 4.5:1 contrast with its paper.
 """
 
+from collections.abc import Collection
+
 KEPT = "#0b64b8"
 DROPPED = "#b94a00"
 FIRST = "#a3307f"
@@ -29,3 +31,9 @@ CONCEPTS = ("kept", "dropped", "first", "second")
 # The two ends of a signed picture, such as a residual. Zero is transparent.
 NEGATIVE = "#1f8fb0"
 POSITIVE = "#e0561b"
+
+
+def css_variables(names: Collection[str]) -> tuple[str, str]:
+    """Their declarations for the light theme, and for the dark."""
+    light, dark = (";".join(f"--{name}:{THEME[name][i]}" for name in names) for i in (0, 1))
+    return light, dark

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lessonkit import limits
 from lessonkit.compute import compute_figures
 from lessonkit.compute.cache import Cache
-from lessonkit.files import locked
+from lessonkit.lock import locked
 from lessonkit.model import Site
 from lessonkit.parse import read_lesson
 from lessonkit.project import Project

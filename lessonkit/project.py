@@ -33,6 +33,8 @@ class Project:
                 raise UsageError(f"{folder} is a file; give --{name} a folder")
             if any(kept.is_relative_to(folder) for kept in (self.content, self.templates)):
                 raise UsageError(f"{folder} holds your sources; give --{name} a folder of its own")
+            if folder.is_relative_to(self.templates):
+                raise UsageError(f"{folder} is among the templates; give --{name} another folder")
         if Path.cwd().is_relative_to(self.output):
             raise UsageError("the output holds the current folder; give --output one of its own")
         if self.cache.is_relative_to(self.output):

@@ -12,8 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from lessonkit.faults import ContentError, Fault, Place
-from lessonkit.files import locked
+from lessonkit.lock import locked
 from lessonkit.model import Asset, Site, bytes_of, size_of
+from lessonkit.names import Names, folders_of
 
 MANIFEST = ".lessonkit-files"
 UNFINISHED = ".lessonkit-unfinished"
@@ -24,9 +25,12 @@ def publish(site: Site, output: Path) -> None:
         ours = read_manifest(output)
         orphans = ours - site.files.keys()
         obstacles = in_the_way(orphans, site.files.keys())
-        remove(output, obstacles)
+        displaced = set(filter(Names(obstacles).clashes, site.files)) if obstacles else set()
         changed = {name for name, data in site.files.items() if not holds(output, name, data)}
-        refuse_to_overwrite(output, changed, ours - obstacles)
+        refuse_to_overwrite(output, changed - displaced, ours)  # before anything is removed
+        remove(output, obstacles)
+        refuse_to_overwrite(output, displaced, ours - obstacles)
+        changed |= displaced
         # A copy of an author's file that was there already may be the author's own.
         written = {
             name
@@ -51,16 +55,7 @@ def turn(output: Path, name: str) -> tuple[bool, bool]:
 
 def in_the_way(orphans: set[str], names: Iterable[str]) -> set[str]:
     """Old files where a folder must go, or the reverse, or whose name differs only in case."""
-    if not orphans:
-        return set()
-    files = set(map(str.casefold, names))
-    taken = files.union(*map(folders_of, files))
-    return {n for n in orphans if n.casefold() in taken or folders_of(n.casefold()) & files}
-
-
-def folders_of(name: str) -> set[str]:
-    parts = name.split("/")
-    return {"/".join(parts[:depth]) for depth in range(1, len(parts))}
+    return set(filter(Names(names).clashes, orphans)) if orphans else set()
 
 
 def holds(output: Path, name: str, content: bytes | Asset) -> bool:

@@ -12,8 +12,9 @@ from typing import Annotated, Literal
 import numpy as np
 from lessonkit.api import *
 def still(**values):
-    return Figure([1], lambda k: Frame({"p": np.eye(2)}, {"k": "1"}, "alt"), values=values)
+    return Figure([1], lambda k: Frame({"p": 255 * np.eye(2)}, {"k": "1"}, "alt"), values=values)
 """
+CHART = "return Frame({'p': chart}, {'k': k}, 'alt')"
 FIRST_LINE = HEAD.count("\n") + 1
 
 
@@ -106,6 +107,11 @@ def test_an_exception_in_a_helper_names_the_helper(course):
     ("body", "cause"),
     [
         ("return None", "not a Frame"),
+        ("return Frame({'p': np.eye(2) / k}, {'k': ''}, 'alt')", "would be black"),
+        (f"chart.axes.set_xlim(0, k); {CHART}", "title, labels or limits"),
+        (f"chart.axes.twinx(); {CHART}", "added axes"),
+        (f"chart.axes.clear(); {CHART}", "cleared"),
+        (f"from matplotlib import pyplot; pyplot.plot([k]); {CHART}", "pyplot"),
         ("return Frame({'p': np.ones(3)}, {'k': ''}, 'alt')", "rows × columns"),
         ("return Frame({'p': np.full((2, 2), np.nan)}, {'k': ''}, 'alt')", "NaN"),
         ("return Frame({'p': np.eye(k)}, {'k': ''}, 'alt')", "changes its size"),
@@ -121,7 +127,7 @@ def test_an_exception_in_a_helper_names_the_helper(course):
 def test_a_frame_that_would_show_wrongly_is_a_fault(course, body, cause):
     with_frame(course, body, before="line = chart.line([0, 1], [0, 1])")
     (fault,) = course.faults()
-    assert cause in fault
+    assert fault.startswith("figures/mine.py:") and cause in fault
 
 
 def test_too_many_frames_are_refused_before_any_is_made(course):
@@ -142,6 +148,37 @@ def test_axes_are_drawn_once_with_limits_that_cover_every_frame(course):
         map(float, re.findall(r"[ML] [\d.]+ ([\d.]+)", s)) for s in (low, high)
     )
     assert base - top == pytest.approx(2 * (base - middle), abs=0.05) and top > 0
+
+
+@pytest.mark.parametrize(
+    ("drawing", "labels"),
+    [
+        ("loglog([1e-4, 1e8], [1, 100])", ["10⁻⁴", "100", "10⁸"]),
+        ("bar(['apples', 'pears'], [1, 2])", ["apples", "pears"]),
+        ("plot(np.array(['2020-01-01', '2020-06-01'], 'M8[D]'), [0, 1])", ["Mar"]),
+        ("plot([1990, 2020], [1e6, 1e6 + 4])", ["2000", "1.000002·10⁶"]),
+    ],
+)
+def test_ticks_suit_what_is_drawn(course, drawing, labels):
+    with_frame(course, CHART, before=f"chart.axes.{drawing}")
+    course.build()
+    shown = re.findall(r">([^<]+)</text>", course.page(course.data()["backdrops"]["p"]))
+    assert set(labels) <= set(shown) and "$" not in "".join(shown)
+
+
+def test_a_frames_marks_are_visible_and_stay_in_their_frame(course):
+    marks = "chart.axes.plot([k], 'x'); inset.plot([0, k], 'k')"
+    backdrop = "chart.axes.plot([0]); inset = chart.axes.inset_axes([0, 0, 0.5, 0.5])"
+    with_frame(course, f"{marks}; {CHART}", before=backdrop)
+    course.build()
+    for frame in course.data()["frames"]:
+        strokes = re.findall(r"stroke: var\(--(\w+)\)", course.page(frame["images"]["p"]))
+        assert strokes == ["dropped", "ink"]
+
+
+def test_a_start_that_is_no_position_names_the_nearest(course):
+    define(course, "def figure(): return Figure(['sine', 'cosine'], print, start='sin')")
+    assert "did you mean 'sine'" in course.faults(figure("mine"))[0]
 
 
 def test_an_authors_text_stays_text(course):
@@ -172,9 +209,13 @@ def test_a_figure_may_take_a_name_that_is_in_use(course, name):
 
 
 def test_values_print_with_their_format(course):
-    define(course, "def figure(): return still(x=1 / 3, n=12345, list=[1.5, 2], text='a<b')")
-    prose = "{{ f.x }} {{ f.x:.1% }} {{ f.n:, }} {{ f.list }} {{ f.list[-1] }} {{ f.text }}\n\n"
-    assert "0.333333 33.3% 12,345 1.5, 2 2 a&lt;b" in course.article(prose + figure("mine"))
+    define(
+        course,
+        "def figure(): return still(x=1 / 3, n=12345, big=1234567.0, list=[1.5, 2], text='a<b')",
+    )
+    prose = "{{ f.big }} {{ f.x }} "
+    prose += "{{ f.x:.1% }} {{ f.n:, }} {{ f.list }} {{ f.list[-1] }} {{ f.text }}\n\n"
+    assert "1234567 0.333333 33.3% 12,345 1.5, 2 2 a&lt;b" in course.article(prose + figure("mine"))
 
 
 @pytest.mark.parametrize(

@@ -144,6 +144,7 @@ def missing_from(files):
             yield name
 
 
+@pytest.mark.skipif(os.name != "posix", reason="kills process groups")
 def test_builds_killed_at_random_moments(course):
     chance = random.Random(5)
     own_figure(course)

@@ -54,7 +54,9 @@ def test_the_site_has_what_a_host_and_a_link_preview_need(course, page):
 
 
 def test_the_single_file_works_alone_and_holds_each_asset_once(lesson, page, tmp_path):
-    assert 'href="offline/index.html" download' in lesson.page()
+    assert (
+        'href="offline/index.html" download="Low-rank-approximation-and-PCA.html"' in lesson.page()
+    )
     alone = shutil.copy(lesson.output / "offline/index.html", tmp_path / "lesson.html")
     requests, errors = open_page(page, alone)
     for id in figure_ids(lesson):

@@ -51,7 +51,9 @@ class Preview:
 
         def quiet():
             before = len(self.lines)
-            time.sleep(0.4)
+            started = time.monotonic()
+            self.get("/")  # slower on a busy machine, and so is a build
+            time.sleep(1.2 + 20 * (time.monotonic() - started))
             return len(self.lines) == before
 
         return until(quiet)

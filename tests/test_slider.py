@@ -113,9 +113,9 @@ def test_scrolling_by_fetches_only_the_nearest_frames(heavy, page):
     requests, _ = open_page(page, f"{site}/index.html")
     page.wait_for_load_state("networkidle")
     assert not [address for address in requests if address.endswith(".png")]
-    with page.expect_response(f"**/{frames[98]}"):
+    with page.expect_response(f"**/{frames[98]}"), page.expect_response(f"**/{frames[100]}"):
         page.locator("#f").scroll_into_view_if_needed()
-    page.wait_for_timeout(300)
+    page.wait_for_timeout(300)  # for any request too many
     assert {k for k, name in enumerate(frames, 1) if f"{site}/{name}" in requests} == {99, 100, 101}
 
 

@@ -18,8 +18,6 @@ def figure() -> Figure:
     curve.line(factors, list(raw.values()), FIRST, label="as measured")
     curve.line(factors, list(standard.values()), INK, lw=1.2, ls="--", label="standardised")
     curve.axes.set_xscale("log")
-    curve.axes.set_xticks([0.1, 0.3, 1, 3, 10], ["0.1", "0.3", "1", "3", "10"])
-    curve.axes.minorticks_off()
     angle_ticks(curve, 90)
     curve.legend()
 

@@ -1,7 +1,7 @@
 """Stage 2: turn each FigureSpec into numbers and pictures, from the cache where it can.
 
-The main process uses only `cache`, `inputs`, `processes` and `schedule`. The other modules
-import numpy, matplotlib or Pillow, and run in worker processes.
+The main process uses only `cache`, `inputs`, `photos`, `processes` and `schedule`. The other
+modules import numpy, matplotlib or Pillow, and run in worker processes.
 """
 
 from lessonkit.compute.cache import Cache

@@ -29,7 +29,7 @@ IGNORED = (
     "/sys/",
 )
 NOT_AN_AUTHORS = (*INSTALLED, STANDARD_LIBRARY, *IGNORED)
-LOOKED_FOR = "?"  # before a path of which only the presence matters
+LOOKED_FOR = "?"  # before a path that was looked at but not opened
 
 
 def fingerprint(path: str) -> str:
@@ -39,7 +39,8 @@ def fingerprint(path: str) -> str:
     file = Path(path.removeprefix(LOOKED_FOR))
     try:
         if path.startswith(LOOKED_FOR):
-            return f"{file.is_file()} {file.is_dir()} {file.is_symlink() and file.readlink()}"
+            size = file.stat().st_size if file.is_file() else None
+            return f"{size} {file.is_dir()} {file.is_symlink() and file.readlink()}"
         if file.is_dir():
             names = (entry.name for entry in file.iterdir() if entry.name != "__pycache__")
             return "/".join(sorted(names))
@@ -58,12 +59,12 @@ def absolute(path: Any) -> str:
 def changed_by(event: str, arguments: tuple[Any, ...]) -> list[str]:
     """The paths that an audit event is about to write, make or remove."""
     if event == "open":
-        count = bool(arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL))
+        changes = bool(arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL))
     elif event == "os.mkdir":
-        count = not os.access(arguments[0], os.F_OK)
+        changes = not os.access(arguments[0], os.F_OK)
     else:
         return list(map(absolute, arguments[: {"os.rename": 2, "os.remove": 1}.get(event, 0)]))
-    return [absolute(arguments[0])] if count and not isinstance(arguments[0], int) else []
+    return [absolute(arguments[0])] if changes and not isinstance(arguments[0], int) else []
 
 
 class Inputs:

@@ -26,10 +26,16 @@ class Between:
             raise ValueError(f"is out of range; give a number from {self.low:,} to {self.high:,}")
 
 
+def if_file(check: Callable[[Path], None]) -> Callable[[object], None]:
+    """For an option that takes a file or a word: check it only when it is a file."""
+    return lambda value: check(value) if isinstance(value, Path) else None
+
+
 def convert_options(
     kind: Callable[..., Any], spec: FigureSpec, content: Path, note: Callable[[Path], None]
 ) -> dict[str, Any]:
-    parameters = inspect.signature(kind).parameters
+    listed = inspect.signature(kind).parameters.values()
+    parameters = {p.name: p for p in listed if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
     hints = get_type_hints(kind, include_extras=True)
     options, faults = {}, []
 

@@ -1,7 +1,8 @@
 """Run a Figure's frames, and record them as plain data and assets."""
 
 import math
-from collections.abc import Iterator, Mapping
+import sys
+from collections.abc import Iterator, Mapping, Sized
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from lessonkit.compute.cache import EntryWriter
 from lessonkit.compute.draw.chart import Chart
 from lessonkit.compute.draw.picture import Encoder, Picture
 from lessonkit.compute.figure import Figure, Frame, Panel
+from lessonkit.faults import suggest
 from lessonkit.model import FigureData, FrameData, PanelData
 
 
@@ -33,19 +35,12 @@ def describe(figure: Figure) -> FigureData:
     """All of a figure but its panels and frames."""
     if not isinstance(figure, Figure):
         raise TypeError(f"figure() returned {type(figure).__name__}, not a Figure")
+    if not isinstance(figure.positions, Sized):
+        raise TypeError("the positions cannot be counted; give them as a list")
     if not 1 <= (count := len(figure.positions)) <= limits.FRAMES:
         raise ValueError(f"there are {count:,} positions, and 1 to {limits.FRAMES:,} are allowed")
-    positions = plain(figure.positions)
-    if isinstance(figure.start, str):
-        start = positions.index(figure.start)
-    else:
-        start = (
-            0
-            if figure.start is None
-            else int(np.abs(np.subtract(positions, figure.start)).argmin())
-        )
     return FigureData(
-        start=start,
+        start=starting_index(plain(list(figure.positions)), figure.start),
         values=plain(figure.values),
         note=figure.note,
         remark=figure.remark,
@@ -55,9 +50,22 @@ def describe(figure: Figure) -> FigureData:
     )
 
 
+def starting_index(positions: list[Any], start: float | str | None) -> int:
+    if start is None:
+        return 0
+    if start in positions:
+        return positions.index(start)
+    if isinstance(start, str) or not all(isinstance(p, int | float) for p in positions):
+        raise ValueError(
+            f"start is {start!r}, not a position; {suggest(str(start), map(str, positions))}"
+        )
+    return int(np.abs(np.subtract(positions, start)).argmin())
+
+
 def draw_frames(figure: Figure, data: FigureData, writer: EntryWriter) -> Iterator[int]:
     """Fill in `data`'s panels and frames. Yields the number of frames made so far."""
     first: Frame | None = None
+    brightest: dict[str, float] = {}
     for chart in Chart.made:
         chart.overlays.begin()
     with Encoder(writer.add) as encoder:
@@ -71,6 +79,8 @@ def draw_frames(figure: Figure, data: FigureData, writer: EntryWriter) -> Iterat
                     panel.overlays.take_frame()
                 else:
                     encoder.submit(as_picture(panel), images, name)
+                if isinstance(panel, np.ndarray) and panel.dtype.kind == "f":
+                    brightest[name] = max(brightest.get(name, 0), panel.max())
             data["frames"].append(
                 FrameData(
                     position=plain(position),
@@ -82,6 +92,10 @@ def draw_frames(figure: Figure, data: FigureData, writer: EntryWriter) -> Iterat
             )
             yield done
     assert first
+    refuse_pyplot()
+    for name, level in brightest.items():
+        if 0 < level <= 1:
+            raise ValueError(f"the picture '{name}' would be black; scale it to levels of 0 to 255")
     for name, panel in first.panels.items():
         data["panels"].append(finish_panel(name, panel, data["frames"], writer))
 
@@ -103,6 +117,14 @@ def finish_panel(
         key = panel.key
     label = panel.title or name.replace("_", " ").capitalize()
     return PanelData(name=name, label=label, width=width, height=height, backdrop=backdrop, key=key)
+
+
+def refuse_pyplot() -> None:
+    """What it draws goes to a figure of its own, and the chart would be published empty."""
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        figures = map(pyplot.figure, pyplot.get_fignums())
+        if any(axes.has_data() for figure in figures for axes in figure.axes):
+            raise ValueError("what pyplot draws is not shown; draw on the chart's axes instead")
 
 
 def as_picture(panel: Panel) -> Picture:

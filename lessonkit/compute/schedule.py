@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from lessonkit import limits
 from lessonkit.compute import processes
@@ -60,8 +60,7 @@ class Schedule:
                         self.compute(self.waiting.popleft())
                         heard = time.monotonic()
                     if ready := wait(list(self.running), TICK):
-                        assert isinstance(ready[0], Connection)
-                        self.receive(ready[0])
+                        self.receive(cast(Connection, ready[0]))
                         heard = time.monotonic()
                     elif not self.drawing and time.monotonic() - heard > PATIENCE:
                         break

@@ -9,16 +9,10 @@ from PIL import Image
 from lessonkit import limits
 from lessonkit.compute import linalg
 from lessonkit.compute.linalg import Array
-from lessonkit.compute.options import Between
+from lessonkit.compute.options import Between, if_file
 from lessonkit.compute.read.image import check_image, read_image
 
-
-def check_source(source: str | Path) -> None:
-    if isinstance(source, Path):
-        check_image(source)
-
-
-ImageSource = Annotated[Literal["shapes", "test-card"] | Path, check_source]
+ImageSource = Annotated[Literal["shapes", "test-card"] | Path, if_file(check_image)]
 ImageSize = Annotated[int, Between(1, limits.IMAGE_SIZE)]
 
 

@@ -5,6 +5,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from lessonkit.compute.figure import Figure
 from lessonkit.compute.inputs import INSTALLED, Inputs
 from lessonkit.compute.kinds import find_kind
 from lessonkit.compute.options import convert_options
-from lessonkit.compute.read.image import without_metadata
+from lessonkit.compute.read.image_metadata import without_metadata
 from lessonkit.compute.record import describe, draw_frames
 from lessonkit.compute.schedule import Progress
 from lessonkit.faults import ContentError, Fault, OptionError, Place
@@ -40,11 +41,14 @@ def compute(pipe: Connection, spec: FigureSpec, project: Project, entry: Path | 
     inputs = Inputs()
     reported = time.monotonic()
     try:
-        with blame(spec, project):
-            figure = prepare(spec, project, inputs.note)()
+        with blame(spec, project) as suspects:
+            make = prepare(spec, project, inputs.note)
+            suspects.append(make.func)
+            figure = make()
             data = describe(figure)
+            suspects.append(figure.frame)
             if entry is None:
-                figure.frame(figure.positions[0])
+                figure.frame(next(iter(figure.positions)))
                 pipe.send(Computed(data, {}))
                 return
             writer = EntryWriter(entry)
@@ -74,26 +78,30 @@ def clean_photo(pipe: Connection, photo: Path, place: Place, entry: Path) -> Non
         pipe.send(None)
 
 
-def prepare(
-    spec: FigureSpec, project: Project, note: Callable[[Path], None]
-) -> Callable[[], Figure]:
+def prepare(spec: FigureSpec, project: Project, note: Callable[[Path], None]) -> partial[Figure]:
     sys.dont_write_bytecode = True  # bytecode is checked by the second, and edits come faster
     kind = find_kind(spec, project.content / "figures", note)
     options = convert_options(kind, spec, project.content, note)
-    return lambda: kind(**options)
+    return partial(kind, **options)
 
 
 @contextmanager
-def blame(spec: FigureSpec, project: Project) -> Iterator[None]:
-    """Turn whatever goes wrong into a fault at the author's nearest line."""
+def blame(spec: FigureSpec, project: Project) -> Iterator[list[object]]:
+    """Turn whatever goes wrong into a fault at the author's nearest line. When their code has
+    returned already, that is the start of the last function put in the yielded list."""
+    suspects: list[object] = []
     try:
-        yield
+        yield suspects
     except (ContentError, BrokenPipeError):
         raise
     except OptionError as error:
         raise ContentError(Fault(spec.place_of(error.option), str(error))) from None
     except (Exception, SystemExit) as error:
-        steps = [(step.filename, step.lineno) for step in traceback.extract_tb(error.__traceback__)]
+        codes = filter(None, (getattr(function, "__code__", None) for function in suspects))
+        steps: list[tuple[str, int | None]] = [(c.co_filename, c.co_firstlineno) for c in codes]
+        steps += [
+            (step.filename, step.lineno) for step in traceback.extract_tb(error.__traceback__)
+        ]
         cause = str(error)
         if isinstance(error, SyntaxError):
             steps.append((error.filename or "", error.lineno))

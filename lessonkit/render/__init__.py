@@ -13,6 +13,8 @@ from lessonkit.render.links import Links
 from lessonkit.render.pages import Pages
 from lessonkit.render.theme import Theme
 
+OFFLINE_IS_TAKEN = "--single-file needs this folder's name; rename it"
+
 
 def render_site(lesson: Lesson, figures: Figures, theme: Theme, cache: Cache) -> Site:
     """Raises ContentError with the faults of this stage and of those before it."""
@@ -37,8 +39,10 @@ def render_site(lesson: Lesson, figures: Figures, theme: Theme, cache: Cache) ->
     files |= theme.files
     if project.single_file:
         for chapter in pages.chapters:
+            if (name := f"offline/{chapter.page}") in files:
+                raise ContentError(Fault(Place(project.content / "offline"), OFFLINE_IS_TAKEN))
             addresses = Embedded(chapter.page, ChainMap(files, theme.files), lesson.settings.url)
-            files[f"offline/{chapter.page}"] = pages.render(chapter, addresses)
+            files[name] = pages.render(chapter, addresses)
 
     site = Site(files, len(pages.chapters), tuple(dict.fromkeys(remarks)))
     if site.size > limits.SITE_BYTES:

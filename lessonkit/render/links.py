@@ -12,8 +12,9 @@ from markupsafe import escape
 from lessonkit.compute.cache import Cache
 from lessonkit.compute.photos import publishable
 from lessonkit.faults import ContentError, Fault, suggest
-from lessonkit.files import locate
+from lessonkit.files import MARKDOWN_SUFFIXES, locate
 from lessonkit.model import Asset, Chapter, Lesson, Link
+from lessonkit.names import Names
 from lessonkit.render.addresses import Relative
 from lessonkit.render.figures import data_file
 
@@ -21,6 +22,7 @@ ADDRESS = re.compile(r"(?P<path>[^?#]*)(?P<query>[^#]*)(?:#(?P<anchor>.*))?", re
 REMOTE = re.compile(r"(?i)(?:https?:|ftp:)?//")
 ON_THIS_COMPUTER = re.compile(r"(?i)file:|[a-z]:[\\/]")
 SCHEME = re.compile(r"(?i)[a-z][a-z0-9+.-]*:|//")
+NOT_FOR_BROWSERS = (".heic", ".heif", ".pdf", ".tif", ".tiff")
 
 
 class Links:
@@ -38,7 +40,8 @@ class Links:
         if not any(chapter.page == "index.html" for chapter in lesson.chapters):
             self.chapters["index.html"] = Chapter(self.content, "index.html")  # a list of the rest
         self.data_files = set(map(data_file, lesson.figures))
-        self.reserved = {name.casefold() for name in (*self.chapters, *self.data_files, "404.html")}
+        generated = (*self.chapters, *self.data_files, "404.html")
+        self.names = Names([*generated, *(f"offline/{page}" for page in self.chapters), "assets/*"])
         self.copied: dict[Path, str] = {}
 
     def resolve(self, link: Link, chapter: Chapter, addresses: Relative) -> str:
@@ -73,17 +76,14 @@ class Links:
             if page.draft:
                 raise fault(link, f"'{path}' is a draft; publish it, or remove the link")
             self.require_anchor(parts["anchor"], page, link)
-            return (
-                ""
-                if page is chapter and ending and addresses.embedded
-                else addresses.page(page.page)
-            ) + ending
+            if page is chapter and ending and addresses.embedded:
+                return ending  # the file may be renamed
+            return addresses.page(page.page) + ending
         if name not in self.data_files or (self.content / name).exists():
             name = self.copy(locate(path.lstrip("/"), [folder], self.content, link.place), link)
         by_tag = {"a": addresses.download, "img": addresses.image}
-        return str(escape(by_tag.get(link.tag, addresses.resource)(name))) + ending * (
-            not addresses.embedded
-        )
+        address = str(escape(by_tag.get(link.tag, addresses.resource)(name)))
+        return address if addresses.embedded else address + ending
 
     def site_name(self, file: Path) -> str:
         return unicodedata.normalize(
@@ -105,16 +105,17 @@ class Links:
             raise fault(link, f"{chapter.file.name} has no anchor '{anchor}'; {advice}")
 
     def copy(self, file: Path, link: Link) -> str:
+        file = Path(os.path.normpath(file))
         if file not in self.copied:
             # GitHub Pages leaves out any name that starts with a dot.
             name = re.sub(r"(^|/)\.", r"\1dot-", self.site_name(file))
-            if name.casefold() in self.reserved or name.startswith("../"):
-                raise fault(link, f"the site cannot hold a file named {name}; rename or move it")
-            if (
-                file.suffix.lower() in (".heic", ".heif", ".tif", ".tiff", ".pdf")
-                and link.tag == "img"
-            ):
+            suffix = file.suffix.lower()
+            if suffix in MARKDOWN_SUFFIXES:  # in a hidden folder; its source may be private
+                raise fault(link, f"{file.name} is not a page of the site; move it, or the link")
+            if link.tag == "img" and suffix in NOT_FOR_BROWSERS:
                 raise fault(link, f"browsers cannot show {file.name}; save it as PNG, JPEG or SVG")
+            if name.startswith("../") or not self.names.claim(name):
+                raise fault(link, f"the site cannot hold a file named {name}; rename or move it")
             self.files[name] = publishable(file, link.place, self.cache)
             self.copied[file] = name
         return self.copied[file]

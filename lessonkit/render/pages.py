@@ -1,5 +1,6 @@
 """Give each chapter its page: title, contents, neighbours and figures."""
 
+import re
 from itertools import count
 from typing import NamedTuple
 from urllib.parse import quote
@@ -20,6 +21,10 @@ DESCRIPTION_LENGTH = 200
 class Entry(NamedTuple):
     page: str
     title: str
+
+    @property
+    def folder(self) -> str:
+        return self.page.rpartition("/")[0]
 
 
 class Pages:
@@ -76,6 +81,7 @@ class Pages:
             entries=self.entries,
             previous=self.entries[position - 1] if position else None,
             next=self.entries[position + 1] if position + 1 < len(self.entries) else None,
+            offline_name=re.sub(r"\W+", "-", self.entries[position].title).strip("-") + ".html",
             offline_copy=f"offline/{chapter.page}" if self.single_file else None,
         ).encode()
 

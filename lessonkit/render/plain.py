@@ -1,6 +1,5 @@
 """Markup as readable text, for a title or an alt attribute."""
 
-import html
 import re
 import unicodedata
 from xml.etree.ElementTree import Element, fromstring
@@ -13,10 +12,6 @@ JOINERS = {
     "msubsup": "_^",
     "munderover": "_^",
 }
-
-
-def without_tags(markup: str) -> str:
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", markup)).split())
 
 
 def formula_as_text(mathml: str) -> str:

@@ -18,7 +18,7 @@ from lessonkit.model import (
 )
 from lessonkit.render.addresses import Relative
 from lessonkit.render.links import Links
-from lessonkit.render.plain import formula_as_text, without_tags
+from lessonkit.render.plain import formula_as_text
 from lessonkit.render.values import NoValue, print_value
 from lessonkit.tokens import PLAIN, TOKEN, as_plain
 
@@ -39,7 +39,8 @@ class Slots:
         return TOKEN.sub(self.fill_one, markup)
 
     def text(self, markup: str) -> str:
-        return without_tags(self.fill(as_plain(re.sub(r"<[^>]*>", "", markup))))
+        filled = self.fill(as_plain(re.sub(r"<[^>]*>", "", markup)))
+        return " ".join(html.unescape(filled).split())
 
     def fill_one(self, token: re.Match[str]) -> str:
         slot, plain = self.chapter.slots[int(token[2])], token[1] == PLAIN

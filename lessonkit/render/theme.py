@@ -13,10 +13,12 @@ from jinja2.bccache import Bucket
 from lessonkit.faults import ContentError, Fault, Place
 from lessonkit.files import read_text
 from lessonkit.model import Asset, asset_name
-from lessonkit.palette import NEGATIVE, POSITIVE, THEME
+from lessonkit.palette import NEGATIVE, POSITIVE, THEME, css_variables
 from lessonkit.project import SHIPPED, Project
 
-LOCAL_URL = re.compile(r"""url\(["']?([^"':()#]+)["']?\)""")
+LOCAL_URL = re.compile(
+    r"""(?s)/\*.*?\*/|url\(["']?(?P<file>(?!/)[^"':()#]+)["']?\)"""
+)  # or a comment
 
 
 class Theme:
@@ -46,7 +48,7 @@ class Theme:
 
     def find(self, name: str) -> Path:
         for folder in self.folders:
-            if (folder / name).is_file():
+            if ".." not in Path(name).parts and (folder / name).is_file():
                 return folder / name
         raise jinja2.TemplateNotFound(name, f"there is no file '{name}' among the templates")
 
@@ -89,12 +91,21 @@ class Theme:
         return self.publish(tuple(names), ".css", lambda: self.css(names, beside).encode())
 
     def css(self, names: list[str], address: Callable[[str], str]) -> str:
-        text = "\n".join(read_text(self.find(name)) for name in names)
-        return colours() + LOCAL_URL.sub(lambda url: f'url("{address(self.asset(url[1]))}")', text)
+        return colours() + "\n".join(self.with_addresses(self.find(n), address) for n in names)
+
+    def with_addresses(self, stylesheet: Path, address: Callable[[str], str]) -> str:
+        def rewrite(url: re.Match[str]) -> str:
+            try:
+                return f'url("{address(self.asset(url["file"]))}")' if url["file"] else url[0]
+            except jinja2.TemplateNotFound as error:
+                place = Place(stylesheet, url.string.count("\n", 0, url.start()) + 1)
+                raise ContentError(Fault(place, f"{error}; put it there")) from None
+
+        return LOCAL_URL.sub(rewrite, read_text(stylesheet))
 
 
 def colours() -> str:
-    light, dark = (";".join(f"--{name}:{pair[i]}" for name, pair in THEME.items()) for i in (0, 1))
+    light, dark = css_variables(THEME)
     return (
         f":root{{color-scheme:light;{light};--negative:{NEGATIVE};--positive:{POSITIVE}}}\n"
         f"@media screen and (prefers-color-scheme:dark){{:root{{color-scheme:dark;{dark}}}}}\n"

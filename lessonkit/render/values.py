@@ -58,9 +58,11 @@ def as_text(value: Any, spec: str, reached: str) -> str:
         raise NoValue(f"{reached} holds several values; {suggest('', value)}")
     if value is None:
         raise NoValue(f"{reached} is not a finite number here; print another value")
+    if isinstance(value, float) and not spec:
+        spec = ".0f" if 1e5 <= abs(value) < 1e15 else "g"
     try:
-        return format(value, spec or ("g" if isinstance(value, float) else ""))
-    except ValueError:
+        return format(value, spec)
+    except (ValueError, MemoryError, OverflowError):
         raise NoValue(
             f"'{spec}' cannot format {value!r}; use a Python format such as .1%"
         ) from None

@@ -78,7 +78,7 @@ class Handler(BaseHTTPRequestHandler):
         if path == NEWS:
             news = preview.news_after(parse_qs(query).get("after", [""])[0])
             return self.answer(HTTPStatus.OK, "news.json", json.dumps(news).encode())
-        name = unquote(path).removeprefix("/") + "index.html" * path.endswith("/")
+        name = unquote(path).removeprefix("/") + ("index.html" if path.endswith("/") else "")
         if f"{name}/index.html" in preview.names:
             return self.answer(HTTPStatus.FOUND, "", b"", Location=f"/{quote(name)}/")
         site = preview.news["site"]  # before the file, so that an old page never passes for new

@@ -1,7 +1,7 @@
 """A matplotlib chart whose axes are drawn once, under the marks of each frame."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -11,10 +11,12 @@ from matplotlib.patches import Polygon
 from matplotlib.transforms import Affine2D, ScaledTranslation
 from numpy.typing import ArrayLike
 
-from lessonkit.compute.draw.layout import WIDTH, Plane, add_legend, fit_margins, make_axes
+from lessonkit.compute.draw.layout import WIDTH, Plane, add_legend, lay_out, make_axes
 from lessonkit.compute.draw.overlays import Overlays
 from lessonkit.compute.draw.svg import to_svg
-from lessonkit.palette import INK, KEPT, MUTED, PAPER
+from lessonkit.palette import INK, KEPT, MUTED
+
+OUTLINE = {"mew", "mec", "mfc", "markeredgewidth", "markeredgecolor", "markerfacecolor"}
 
 
 class Chart:
@@ -39,28 +41,46 @@ class Chart:
         height: int = 250,
     ) -> None:
         """`log` and `percent` apply to y, and `ranks` keeps x whole. `reach` makes a plane with
-        equal scales that extends at least so far from `centre` in x and in y."""
+        equal scales and fixed limits, at least so far from `centre` in x and in y."""
         self.title, self.height = title, height
         self.plane = Plane(centre, reach) if reach else None
         self.footer = 0  # the legend's height
-        self.axes = make_axes(x, y, log, percent, ranks)
+        self.ranks, self.percent = ranks, percent
+        self.axes = make_axes(x, y)
+        if log:
+            self.axes.set_yscale("log", nonpositive="mask")
         self.overlays = Overlays(self.axes)
         self.made.append(self)
 
     def line(self, x: ArrayLike, y: ArrayLike, color: str = KEPT, **style: Any) -> Line2D:
         """`style` takes what a matplotlib Line2D does, such as ls, lw, marker and label."""
-        line = Line2D(np.atleast_1d(x), np.atleast_1d(y), color=color, **style)
-        if self.plane or not (self.axes.get_autoscalex_on() or self.axes.get_autoscaley_on()):
-            self.axes.add_artist(line)  # quicker, with no limits to widen
-        else:
-            self.axes.add_line(line)
-            self.axes.autoscale(None)  # type: ignore[arg-type]  # as `plot` would ask for
+        if style.get("marker") in Line2D.filled_markers and OUTLINE.isdisjoint(style):
+            style["mew"] = 0  # an outline would show as a dark ring on a translucent dot
+        x, y = np.atleast_1d(x, y)
+        for axis, values in ((self.axes.xaxis, x), (self.axes.yaxis, y)):
+            if values.dtype.kind not in "biuf":
+                axis.update_units(values)  # type: ignore[no-untyped-call]  # dates or names
+        line = Line2D(x, y, color=color, **style)
+        self.add(line, self.axes.add_line)
         return line
+
+    def add(self, mark: Artist, add_and_widen: Callable[[Any], object]) -> None:
+        if self.plane or not (self.axes.get_autoscalex_on() or self.axes.get_autoscaley_on()):
+            self.axes.add_artist(mark)  # quicker, with no limits to widen
+        else:
+            add_and_widen(mark)
+            self.axes.autoscale(None)  # type: ignore[arg-type]  # as `plot` would ask for
 
     def dots(self, x: ArrayLike, y: ArrayLike, color: str = KEPT, **style: Any) -> Line2D:
         many = np.size(x) > 80
-        usual = {"marker": "o", "ms": 4.5 if many else 8, "alpha": 0.65 if many else 1, "zorder": 3}
-        return self.line(x, y, color, ls="", **(usual | style))
+        usual = {
+            "ls": "",
+            "marker": "o",
+            "ms": 4.5 if many else 8,
+            "alpha": 0.65 if many else 1,
+            "zorder": 3,
+        }
+        return self.line(x, y, color, **(usual | style))
 
     def segments(self, start: ArrayLike, end: ArrayLike, color: str = MUTED, **style: Any) -> None:
         """A stroke from each (x, y) row of `start` to that of `end`."""
@@ -69,8 +89,12 @@ class Chart:
         self.line(x, y, color, **({"lw": 1, "solid_capstyle": "butt"} | style))
 
     def area(self, x: ArrayLike, y: ArrayLike, color: str = KEPT, **style: Any) -> None:
-        """A filled outline. It does not widen the limits."""
-        self.axes.add_artist(Polygon(np.column_stack([x, y]), color=color, lw=0, **style))
+        """A filled outline."""
+        style = {"lw": 0, **style}
+        self.add(
+            Polygon(np.column_stack([x, y]), color=color, **style),
+            self.axes.add_patch,
+        )
 
     def cut(self, x: float) -> None:
         """A dashed upright line, such as the place where a spectrum is cut."""
@@ -88,7 +112,6 @@ class Chart:
         start, end = np.asarray(tail, float), np.asarray(tip, float)
         angle = math.atan2(*(end - start)[::-1])
         at_tip = Affine2D().rotate(angle) + ScaledTranslation(*end, self.axes.transData)  # type: ignore[call-arg]
-        self.segments(start, end, PAPER, lw=5.5, alpha=0.8, zorder=5)  # a path through any dots
         self.segments(start, end, color, lw=2.5, zorder=5)
         head = Polygon([(3, 0), (-8, 5), (-8, -5)], color=color, lw=0, zorder=5, transform=at_tip)
         self.axes.add_artist(head)
@@ -120,7 +143,7 @@ class Chart:
 
     def draw(self) -> Iterator[bytes]:
         """The backdrop, then each frame's marks."""
-        fit_margins(self.axes, self.size, self.footer, self.plane)
+        lay_out(self.axes, self.size[1], self.footer, self.plane, self.ranks, self.percent)
         yield to_svg([self.axes.figure], *self.size)
         blank = to_svg([], *self.size)
         for marks in self.overlays.frames:

@@ -47,6 +47,8 @@ class Picture:
         if self.pixels.dtype == np.uint8 and not self.signed:
             return self.pixels.copy()
         values = np.asarray(self.pixels, float)
+        if self.pixels.dtype == bool and not self.signed:
+            values = 255 * values
         if np.isnan(values.min()):
             raise ValueError("a picture holds NaN")
         if self.signed:

@@ -14,17 +14,18 @@ from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Transform
 
-from lessonkit.palette import THEME
+from lessonkit.palette import THEME, css_variables
 
 NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-NAMES = {light: name for name, (light, _) in THEME.items()}
+# Black is the default of many marks, and would vanish in the dark theme.
+NAMES = {light: name for name, (light, _) in THEME.items()} | {"#000000": "ink"}
 TAG = re.compile(r"\s*<(?!/text>|/?tspan)[^>]*>|<[^>]*>")
 COLOUR = re.compile("(?<=: )(?:" + "|".join(NAMES) + ")")
 COORDINATES = re.compile(r' (?:d|x|y)="[^"]*"')
 FINE_DIGITS = re.compile(r"(?<=\.\d\d)\d+| \n|\n")
 NOISE = re.compile(r"""font-family: [^;"]*;? ?| transform="rotate\(-?0 [^"]*\"""")
 BASE_STYLE = (
-    "*{stroke-linejoin:round}"
+    "svg{fill:var(--ink)}*{stroke-linejoin:round}"
     "text{font-family:-apple-system,'Segoe UI',Roboto,Helvetica,Arial,sans-serif;white-space:pre}"
 )
 MANY_MARKERS = 6
@@ -87,8 +88,8 @@ def to_svg(artists: Iterable[Artist], width: int, height: int) -> bytes:
     # What comes before is matplotlib's prologue and its style rule. Only tags are tidied: text
     # that an author typed stays as it is.
     body = TAG.sub(lambda tag: tidy(tag[0]), stream.getvalue().partition("</defs>")[2]).rstrip()
-    used = [name for name in THEME if f"var(--{name})" in body]
-    light, dark = (";".join(f"--{name}:{THEME[name][i]}" for name in used) for i in (0, 1))
+    used = [name for name in THEME if f"var(--{name})" in BASE_STYLE + body]
+    light, dark = css_variables(used)
     links = ' xmlns:xlink="http://www.w3.org/1999/xlink"' if "xlink:" in body else ""
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg"{links} width="{width}" height="{height}" '

@@ -18,6 +18,7 @@ STYLE = {
     "axes.prop_cycle": cycler(color=[KEPT, DROPPED, FIRST, SECOND, INK, MUTED]),
     "axes.spines.right": False,
     "axes.spines.top": False,
+    "date.converter": "concise",
     "figure.facecolor": PAPER,
     "font.size": TEXT_SIZE,
     "grid.color": RULE,
@@ -28,7 +29,6 @@ STYLE = {
     "legend.handletextpad": 0.4,
     "legend.labelspacing": 0.25,
     "lines.linewidth": 2,
-    "lines.markeredgewidth": 0,
     "lines.markersize": 7,
     "svg.fonttype": "none",  # real text: small, sharp, and in any script that the reader has
     "svg.hashsalt": "lessonkit",

@@ -19,7 +19,7 @@ from lessonkit.api import (
     load_image,
     percent,
 )
-from lessonkit.compute.kinds.spectra import SpectrumChart, spectrum_values
+from lessonkit.compute.kinds.picture_shared import SpectrumChart, spectrum_values
 
 PanelName = Literal["reconstruction", "original", "residual", "spectrum"]
 RESIDUAL_SCALE = 64  # grey levels; fixed, so that the residual visibly fades as k grows

@@ -18,7 +18,7 @@ from lessonkit.api import (
     number,
     percent,
 )
-from lessonkit.compute.kinds.spectra import spectrum_values
+from lessonkit.compute.kinds.picture_shared import spectrum_values
 
 
 def figure(

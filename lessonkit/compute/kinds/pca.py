@@ -8,17 +8,15 @@ import numpy as np
 
 from lessonkit import limits
 from lessonkit.api import Between, Figure, Frame, OptionError, linalg, make_cloud, number, percent
-from lessonkit.compute.kinds.scatter import SAMPLE, Scatter, loadings_chart
+from lessonkit.compute.kinds.scatter import SAMPLE, Scatter, loadings_chart, strongest_columns
+from lessonkit.compute.options import if_file
 from lessonkit.compute.read.table import Table, check_table, read_table
 
-
-def check_source(source: str | Path) -> None:
-    if isinstance(source, Path):
-        check_table(source)
+COMPONENTS, LISTED = 6, 30  # the most that the page shows; the JSON has them all
 
 
 def figure(
-    source: Annotated[Literal["cloud"] | Path, check_source] = "cloud",
+    source: Annotated[Literal["cloud"] | Path, if_file(check_table)] = "cloud",
     columns: Sequence[str] | None = None,
     standardize: bool = False,
     color_by: str | None = None,
@@ -57,16 +55,18 @@ def figure(
             values={"blend": blend, "error": error},
         )
 
-    gaps = f"{count(table.dropped, 'row')} with a gap left out" if table.dropped else ""
+    omitted = [f"{count(table.dropped, 'row')} with a gap"] if table.dropped else []
+    omitted += [f"the summary row '{label}'" for label in table.summaries]
+    left_out = f"{' and '.join(omitted)} left out" if omitted else ""
     return Figure(
         np.linspace(0, 1, steps).round(12),
         frame,
         start=1,
         values={"rows": len(points), "dropped": table.dropped, "columns": table.columns}
         | axes._asdict(),
-        note=describe(table, standardize, gaps),
+        note=describe(table, standardize, left_out),
         table=summary(axes, table.columns),
-        remark=gaps and f"{Path(source).name}: {gaps}",
+        remark=left_out and f"{Path(source).name}: {left_out}",
     )
 
 
@@ -91,24 +91,27 @@ def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 
 
-def describe(table: Table, standardize: bool, gaps: str) -> str:
-    rows = len(table.values)
-    treatment = "Centred and standardised" if standardize else "Centred, not standardised"
-    sample = (
-        f" PCA uses every row; the chart shows a sample of {SAMPLE:,}." if rows > SAMPLE else ""
-    )
-    used = f"{count(rows, 'row')} used" + (f", {gaps}" if gaps else "")
-    return f"{used}. Columns: {', '.join(table.columns)}. {treatment}.{sample}"
+def describe(table: Table, standardize: bool, left_out: str) -> str:
+    rows, columns = table.values.shape
+    names = ", ".join(table.columns[:LISTED])
+    if columns > LISTED:
+        names += f" and {columns - LISTED:,} more; the table has the {LISTED} that weigh most"
+    sentences = [
+        f"{count(rows, 'row')} used" + (f", {left_out}" if left_out else ""),
+        f"Columns: {names}",
+        "Centred and standardised" if standardize else "Centred, not standardised",
+    ]
+    if rows > SAMPLE:
+        sentences.append(f"PCA uses every row; the chart shows a sample of {SAMPLE:,}")
+    return ". ".join(sentences) + "."
 
 
-def summary(axes: linalg.PCA, columns: list[str], most: int = 6) -> list[list[str]]:
-    variances, shares, components = (part[:most] for part in axes)
+def summary(axes: linalg.PCA, columns: list[str]) -> list[list[str]]:
+    variances, shares, components = (part[:COMPONENTS] for part in axes)
+    listed = strongest_columns(axes, LISTED)
     return [
         ["", *(f"PC{i}" for i in range(1, len(variances) + 1))],
         ["Variance", *(f"{v:,.0f}" if 1e3 <= v < 1e12 else f"{v:.4g}" for v in variances)],
         ["Share", *map(percent, shares)],
-        *(
-            [name, *(number(v, 3) for v in row)]
-            for name, row in zip(columns, components.T, strict=True)
-        ),
+        *([columns[j], *(number(weight, 3) for weight in components[:, j])] for j in listed),
     ]

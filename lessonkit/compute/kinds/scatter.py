@@ -1,6 +1,9 @@
 """The charts of the `pca` kind."""
 
+import re
+
 import numpy as np
+from numpy.typing import NDArray
 
 from lessonkit import limits
 from lessonkit.api import (
@@ -49,10 +52,7 @@ class Scatter:
         self.chart = Chart(title, x, y, reach=(reach[0], reach[1]), height=270)
         end = 3 * reach.max() * self.basis[0]
         self.chart.segments(-end, end, FIRST, lw=0.8)
-        # Groups must stay in view as they fall onto the first axis.
-        self.arrows_in_front = table.groups is None
-        if not self.arrows_in_front:
-            self.draw_arrows()
+        self.chart.arrow(self.arrows[0], FIRST)  # under the points, which fall onto it
         self.groups = {name: rows[chosen] for name, rows in split(table).items()}
         keys = [
             self.chart.line([], [], c, lw=2.5, label=f"{n} axis")
@@ -71,21 +71,19 @@ class Scatter:
         if blend < 1 and len(shown) <= 400:
             self.chart.segments(self.whole, shown, MUTED, lw=0.6, alpha=0.4)
         for index, rows in enumerate(self.groups.values()):
-            self.chart.dots(*shown[rows].T, **self.style(index), ms=4.5, alpha=0.65)
-        if self.arrows_in_front:
-            self.draw_arrows()
-
-    def draw_arrows(self) -> None:
-        for tip, colour in zip(self.arrows, (FIRST, SECOND), strict=True):
-            if np.hypot(*tip) > 0.05 * np.hypot(*self.arrows[0]):  # or it would be all head
-                self.chart.arrow(tip, colour)
+            self.chart.dots(
+                *shown[rows].T, **self.style(index), ms=4.5 if len(shown) > 60 else 7, alpha=0.6
+            )
+        first, second = np.hypot(*self.arrows.T)
+        if second > 0.05 * first:  # or it would be all head
+            self.chart.arrow(self.arrows[1], SECOND)
 
 
-def split(table: Table) -> dict[str, np.ndarray]:
+def split(table: Table) -> dict[str, NDArray[np.bool_]]:
     """The rows of each `color_by` group. A measurement with many values is cut into quarters."""
     if table.groups is None:
         return {"": np.ones(len(table.values), bool)}
-    names = sorted(set(table.groups) - {""}, key=lambda name: (len(name) * name.isdigit(), name))
+    names = sorted(set(table.groups) - {""}, key=by_value)
     cells = np.array(table.groups, object)
     gaps = {"not given": cells == ""} if "" in table.groups else {}
     if len(names) + len(gaps) <= limits.GROUPS:
@@ -100,12 +98,25 @@ def split(table: Table) -> dict[str, np.ndarray]:
     return {f"{numbers[p].min():g} to {numbers[p].max():g}": p for p in parts if p.any()} | gaps
 
 
+def by_value(name: str) -> tuple[float, str]:
+    return float(name) if re.fullmatch(r"-?[0-9]*\.?[0-9]+", name) else np.inf, name
+
+
+def strongest_columns(axes: PCA, count: int) -> NDArray[np.intp]:
+    """Those with the most weight in the first two components, in the table's order."""
+    return np.sort(np.argsort(-np.hypot(*axes.components[:2]), kind="stable")[:count])
+
+
 def loadings_chart(axes: PCA, columns: list[str]) -> Chart:
     """Arrows are numbered and named underneath, since names at their tips would collide."""
     loadings = axes.components[:2].T
-    longest = np.sort(np.argsort(-np.hypot(*loadings.T), kind="stable")[:ARROWS])
+    longest = strongest_columns(axes, ARROWS)
+    # Among many columns every weight is small, so the chart closes in.
+    unit = min(1, 1.3 * np.hypot(*loadings.T).max())
     title = "Loadings" if len(columns) <= ARROWS else f"The {ARROWS} largest loadings"
-    chart = Chart(title, "weight in PC1", "weight in PC2", reach=(1.2, 1.2), height=270)
+    chart = Chart(
+        title, "weight in PC1", "weight in PC2", reach=(1.2 * unit, 1.2 * unit), height=270
+    )
     turn = np.linspace(0, 2 * np.pi, 90)
     chart.line(np.cos(turn), np.sin(turn), RULE, lw=1.2)
     keys = []
@@ -114,12 +125,12 @@ def loadings_chart(axes: PCA, columns: list[str]) -> Chart:
         tip = loadings[column]
         length = np.hypot(*tip)
         angle = np.degrees(np.arctan2(tip[1], tip[0]))
-        if length > 0.05:
+        if length > 0.05 * unit:
             chart.arrow(tip, INK)
         # The nearest spot around the tip that is clear of the arrows and the other numbers.
-        spots = (tip + r * linalg.direction(angle + t) for r in (0.15, 0.28) for t in TURNS)
-        clear = (s for s in spots if np.hypot(*(np.array(taken) - s).T).min() > 0.12)
-        place = next(clear, tip + 0.15 * linalg.direction(angle))
+        spots = (tip + r * unit * linalg.direction(angle + t) for r in (0.15, 0.28) for t in TURNS)
+        clear = (s for s in spots if np.hypot(*(np.array(taken) - s).T).min() > 0.12 * unit)
+        place = next(clear, tip + 0.15 * unit * linalg.direction(angle))
         taken.append(place)
         chart.label(place[0], place[1], str(number), ha="center")
         keys.append(chart.line([], [], ls="", label=f"{number}  {columns[column]}"))

@@ -17,7 +17,7 @@ from lessonkit.api import (
     load_image,
     percent,
 )
-from lessonkit.compute.kinds.spectra import SpectrumChart, spectrum_values
+from lessonkit.compute.kinds.picture_shared import SpectrumChart, spectrum_values
 
 
 def figure(source: ImageSource = "shapes", size: ImageSize = 256) -> Figure:
