@@ -10,7 +10,8 @@ import pytest
 from PIL import ExifTags, Image, ImageCms, PngImagePlugin
 from support import figure
 
-from lessonkit.compute.read.image import check_image, read_image, without_metadata
+from lessonkit.compute.read.image import check_image, read_image
+from lessonkit.compute.read.image_metadata import without_metadata
 from lessonkit.faults import ContentError, OptionError
 
 SECRET = "Secret Camera"

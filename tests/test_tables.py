@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from support import figure
 
 from lessonkit import limits
+from lessonkit.compute.read.rows import CELL_CHARACTERS
 from lessonkit.compute.read.table import check_table, read_table
 from lessonkit.faults import ContentError, OptionError
 
@@ -376,7 +377,11 @@ def test_other_cells_settle_the_decimal_mark(read, text, first):
         (CLEAN.replace("auk", "A second table\nauk"), 5, "1 cell but"),
         (CLEAN.replace("tern", '"tern'), 3, "quote"),
         (CLEAN.replace("tern", '"tern').replace("auk", '"auk"'), 3, "quote"),
-        (CLEAN + "Total,1,2,3\n", 6, "not the sum or the mean"),
+        (CLEAN + "Total,1,2,3\n", 6, "not the sum of the others"),
+        ("firm,a,b\nShell,1,2\nTotal,3,4\nBP,5,1\nEni,3,30\n", 3, "not the sum"),
+        ("firm,a,b\nShell,1,2\nTotal,9,4\nBP,5,1\nEni,3,30\n", 3, "not the sum"),
+        (CLEAN + "Total,38.5,4.63,5238\n", 6, "not the sum"),
+        (CLEAN + "Mean,154.05,18.5,20950\n", 6, "not the mean"),
         (CLEAN + "Sum,154.05,18.5,20950\nSD,0.1,0.1,1\n", 6, "more rows follow"),
         (CLEAN + ROWS + "All,308.1,37,41900\n", 10, "the sum of the others"),
         ("", None, "empty"),
@@ -565,3 +570,27 @@ def test_a_measurement_colours_by_its_quarters_however_it_is_spelt(course):
     course.build(figure("pca", source="t.csv", color_by="mass", steps=2))
     legend = course.page(course.data()["backdrops"]["cloud"])
     assert ">700 to 850<" in legend and ">1300 to 1450<" in legend
+
+
+def test_rows_left_out_as_summaries_are_named(read):
+    table = read(CLEAN + "Total ,154.05,99,20950\nMean,38.5,4.63,5238\n")
+    assert (table.values.tolist(), table.summaries) == (VALUES, ("Total", "Mean"))
+    assert read(CLEAN).summaries == ()
+
+
+def test_a_long_cell_is_read_up_to_a_limit(read, faults):
+    assert read(CLEAN.replace("tern", "y" * 140_000)).values.tolist() == VALUES
+    [(line, message)] = faults(CLEAN.replace("auk", "y" * (CELL_CHARACTERS + 1)))
+    assert line == 5 and "limit of 2,000,000 characters" in message
+
+
+def test_names_and_labels_lose_their_control_characters(read):
+    text = CLEAN.replace("depth", "de\x02pth\x1b").replace("tern", "te\x01rn\uffff")
+    table = read(text, color_by="kind")
+    assert (table.columns, table.groups) == (NAMES, KINDS)
+
+
+@pytest.mark.parametrize("comment", ["#birds", "# birds", "#", "# birds,,,"])
+def test_a_comment_is_one_above_the_header_and_among_the_rows(read, comment):
+    table = read(f"{comment}\n" + CLEAN.replace("auk", f"{comment}\nauk"))
+    assert (table.columns, table.values.tolist(), table.dropped) == (NAMES, VALUES, 0)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lessonkit.compute.read.cells import is_number, is_text
 from lessonkit.compute.read.header import Header
-from lessonkit.compute.read.rows import ALIGNED, SPACES, Row, Sheet
+from lessonkit.compute.read.rows import ALIGNED, SPACES, Row, Sheet, is_comment
 from lessonkit.faults import Fault, Place
 
 # A column is kept as one string, a tenth of the memory of a list of cells. No text file holds this.
@@ -44,7 +44,8 @@ def data_rows(sheet: Sheet, header: Header) -> Iterator[Row]:
         if line < header.first_line or cells == header.cells:
             continue
         if len(cells) != header.width or not cells[-1]:
-            if _is_comment(cells, header.width):
+            could_be_data = len(cells) == header.width and any(cells[1:])
+            if is_comment(cells, header.width) and not could_be_data:
                 continue
             if _is_note(cells, header.width, apart=bool(held) or line > last + 1):
                 held.append(row)
@@ -54,12 +55,6 @@ def data_rows(sheet: Sheet, header: Header) -> Iterator[Row]:
             held.clear()
         last = line
         yield row
-
-
-def _is_comment(cells: list[str], width: int) -> bool:
-    if len(cells) == width:
-        return cells[0].startswith("# ") and not any(cells[1:])
-    return cells[0].startswith("# ") or cells[0] == "#" or (len(cells) == 1 and cells[0][0] == "#")
 
 
 def _is_note(cells: list[str], width: int, apart: bool) -> bool:

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from lessonkit.compute.read.cells import is_gap, is_number, is_text, shown
 from lessonkit.compute.read.numeric_names import looks_like_names, looks_like_years
-from lessonkit.compute.read.rows import Row, Sheet, usual_width
+from lessonkit.compute.read.rows import Row, Sheet, is_comment, usual_width
 from lessonkit.faults import ContentError, Fault, Place
 
 NOT_A_FEATURE = re.compile(r"|#|id|index|row[._ ]?names?|unnamed: \d+(\.\d+)?", re.IGNORECASE)
 # A number, or one with a slip of the finger such as 4.O. Neither is a name or a unit.
 NEARLY_A_NUMBER = re.compile(r"[-+]?(inf(inity)?|[\d.,]++[^/\s]?[\d.,]*|[Ol][.,]\d+)|#.*!", re.I)
+NOT_PRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]")  # most are not allowed in an SVG
 RULE = re.compile(r"\s*([-=+:]{3,}\s*)?")
 
 
@@ -39,7 +40,8 @@ class Header(NamedTuple):
 
 
 def tidy(name: str) -> str:
-    return unicodedata.normalize("NFC", name.strip().replace("\n", " "))
+    printable = NOT_PRINTABLE.sub(lambda found: " " if found[0].isspace() else "", name)
+    return unicodedata.normalize("NFC", printable.strip())
 
 
 def find_header(sheet: Sheet, rows: list[Row], header: bool | None) -> Header:
@@ -84,7 +86,7 @@ class _Body:
 
     def holds(self, cells: list[str]) -> bool:
         mostly = 2 * sum(map(_nearly_number, self.numbers(cells))) > len(self.numeric)
-        return mostly and len(cells) >= self.width and not _is_comment(cells)
+        return mostly and len(cells) >= self.width and not is_comment(cells, self.width)
 
     def could_be_named_by(self, cells: list[str]) -> bool:
         filled = sum(j == 0 or bool(cells[j].strip()) for j in self.filled if j < len(cells))
@@ -152,13 +154,9 @@ def _is_word(cell: str) -> bool:
     return not is_gap(cell) and not _nearly_number(cell)
 
 
-def _is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith("# ") or cells[0] == "#"
-
-
 def _is_title(cells: list[str], width: int) -> bool:
     filled = [cell for cell in cells if cell.strip()]
-    if _is_comment(cells) or (len(filled) == 1 < width and _is_word(filled[0])):
+    if is_comment(cells, width) or (len(filled) == 1 < width and _is_word(filled[0])):
         return True
     return len(cells) != width and 2 * sum(map(is_number, cells)) <= len(filled)
 

@@ -9,10 +9,7 @@ from PIL import Image, ImageFile
 from lessonkit import limits
 from lessonkit.compute.read.image_colors import as_shown
 from lessonkit.compute.read.image_file import TURNS, opened, orientation
-from lessonkit.compute.read.image_metadata import without_metadata
 from lessonkit.faults import OptionError
-
-__all__ = ["check_image", "read_image", "without_metadata"]
 
 # A JPEG can be decoded at 1/2, 1/4 or 1/8 scale. That is done only above this many pixels, and
 # leaves this many pixels a side for each one of the result, so the averages barely change.

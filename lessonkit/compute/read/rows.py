@@ -22,6 +22,8 @@ DELIMITERS = ("\t", ";", "|", ",", SPACES, ALIGNED)  # a tie goes to the first
 SAMPLE_ROWS = 200
 SAMPLE_CHARACTERS = 50_000
 BLOCK = 1 << 18
+# csv's own limit is less than the outline of a country. Some limit stops a stray quote early.
+CELL_CHARACTERS = 2_000_000
 
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 
@@ -35,6 +37,7 @@ class Sheet(NamedTuple):
         """Every row that is not blank."""
         lines = chain.from_iterable(map(self._lines, _blocks(self.text)))
         delimiter = "\t" if self.delimiter == ALIGNED else self.delimiter
+        csv.field_size_limit(CELL_CHARACTERS)
         # Unless it is strict, the reader lets one stray quote swallow the rows after it.
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
         line = 1
@@ -45,6 +48,9 @@ class Sheet(NamedTuple):
                 line = reader.line_num + 1
         except csv.Error as error:
             message = 'a quote (") in this row does not close at the end of its cell; mend it'
+            if "field limit" in str(error):
+                message = f"a cell in this row is past the limit of {CELL_CHARACTERS:,} characters"
+                message += '; shorten it, or close its quote (") if it has one'
             raise ContentError(Fault(Place(self.file, line), message)) from error
 
     def sample(self) -> list[Row]:
@@ -87,6 +93,12 @@ def split(file: Path, text: str) -> Sheet:
     scores = {sheet.delimiter: _score(sheet) for sheet in sheets}
     sheets = [sheet for sheet in sheets if scores[sheet.delimiter] > (0, 0)]
     return max(sheets, key=lambda sheet: scores[sheet.delimiter], default=single)
+
+
+def is_comment(cells: list[str], width: int) -> bool:
+    """With no space after it, a # may start a cell such as #N/A, unless it is alone in its row."""
+    first = cells[0]
+    return first.startswith("# ") or first == "#" or (len(cells) == 1 < width and first[0] == "#")
 
 
 def usual_width(rows: list[Row]) -> int:

@@ -35,6 +35,7 @@ class Table(NamedTuple):
     values: NDArray[np.float64]  # rows used × columns
     groups: list[str] | None  # the color_by cell of each row used; "" for a gap
     dropped: int  # rows with a gap in a used column
+    summaries: tuple[str, ...] = ()  # the labels of rows left out as the sum or mean of the rest
 
 
 def check_table(file: Path) -> None:
@@ -106,6 +107,7 @@ def read_table(
         values if keep.all() else values[keep],
         None if group is None else _labels(everything[group], keep, decimal, decimals),
         int(is_data.sum() - keep.sum()),
+        tuple(tidy(totals[row]) for row in sorted(totals)),
     )
 
 

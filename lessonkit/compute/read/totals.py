@@ -12,7 +12,8 @@ from lessonkit.compute.read.column import Column
 from lessonkit.faults import ContentError, Fault, Place
 
 TOTAL = r"(?:grand |sub)?total(?:s|e)?|totaal|gesamt|insgesamt"
-SUMMARY = rf"{TOTAL}|sum|summe|somme|average|avg|mean|mittelwert|moyenne"
+MEAN = r"average|avg|mean|mittelwert|moyenne"
+SUMMARY = rf"{TOTAL}|sum|summe|somme|{MEAN}"
 LAST_ROWS = 6
 
 
@@ -40,9 +41,10 @@ def without_totals(
     is_data = np.ones(len(values), dtype=bool)
     is_data[list(totals)] = False
     for row, label in totals.items():
-        if not _sums_up(values[row], values[is_data]):
-            message = f"the row {shown(label)} is not the sum or the mean of the others"
-            message += "; delete it, or rename it if it is data"
+        is_mean = bool(re.match(MEAN, label.strip(), re.IGNORECASE))
+        if not _sums_up(values[row], values[is_data], is_mean):
+            message = f"the row {shown(label)} is not the {'mean' if is_mean else 'sum'}"
+            message += " of the others; delete it, or rename it if it is data"
             raise ContentError(Fault(Place(file, lines[row]), message))
         if row >= max(len(values) - LAST_ROWS, len(values) / 2) and is_data[row:].any():
             message = f"more rows follow the row {shown(label)}; delete all that are not data"
@@ -53,12 +55,13 @@ def without_totals(
     return is_data
 
 
-def _sums_up(row: NDArray[np.float64], others: NDArray[np.float64]) -> bool:
-    """Whether a labelled row is the others' sum or mean, to its rounding, in half its columns."""
-    sums = np.nansum(others, axis=0)
-    means = sums / np.maximum(1, np.isfinite(others).sum(axis=0))
-    agrees = np.isclose(row, sums, rtol=0.01, atol=0) | np.isclose(row, means, rtol=0.01, atol=0)
-    return bool(2 * agrees.sum() >= np.isfinite(row).sum())
+def _sums_up(row: NDArray[np.float64], others: NDArray[np.float64], is_mean: bool) -> bool:
+    """Whether a row is the others' sum or mean, to its rounding, in most of its filled columns."""
+    expected = np.nansum(others, axis=0)
+    if is_mean:
+        expected /= np.maximum(1, np.isfinite(others).sum(axis=0))
+    filled = np.isfinite(row).sum()
+    return bool(not filled or 2 * np.isclose(row, expected, rtol=0.01, atol=0).sum() > filled)
 
 
 def _ends_in_sums(values: NDArray[np.float64]) -> bool:
