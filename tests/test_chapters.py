@@ -166,3 +166,69 @@ def test_a_name_that_is_not_text_is_a_fault_of_that_file(course):
     course.write("caf\udce9.md", "# Coffee")
     (fault,) = course.faults("# Home")
     assert fault.startswith("caf") and "rename it" in fault
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        "---\ndate created: 2020\ndraft: true\n---",
+        '---\n"draft": true\n---',
+        "---\n'a b': c\ndraft: true\n---",
+        "<!-- a\nnote -->\n\n---\ndraft: true\n---",
+        '---\ntitle: "$\\bar x$"\ndraft: true\n---',
+    ],
+)
+def test_a_draft_is_known_however_its_front_matter_starts(course, front):
+    course.write("exam.md", f"{front}\nAnswers")
+    course.build("# Home")
+    assert "exam.html" not in course.files()
+
+
+@pytest.mark.parametrize(
+    ("front", "line"),
+    [
+        ("+++\ntitle = 'A'\n\ndraft = true\n+++", 4),
+        ("---\n{draft: true}\n---", 2),
+        ("---yaml\ndraft: true\n---", 2),
+        ("---\n\ndate created: 2020\ndraft: true\n---", 4),
+        ('{\n  "draft": true\n}', 2),
+        ("Title: A\nDraft: yes\n", 2),
+    ],
+)
+def test_a_draft_line_in_any_other_block_is_a_fault(course, front, line):
+    (fault,) = course.faults(f"{front}\nAnswers")
+    assert fault.startswith(f"index.md:{line}: this draft line is not in YAML front matter")
+
+
+@pytest.mark.parametrize(
+    "text", ["---\n\nMind this: kept\n\n---", "Draft: kept", "```\ndraft: true # kept\n```"]
+)
+def test_prose_is_not_taken_for_front_matter(course, text):
+    assert "kept" in course.article(text)
+
+
+def test_a_readme_comes_first_and_packages_are_skipped(course):
+    for name in ("w/1", "w/README", "_notes/a", "node_modules/p/README"):
+        course.write(f"{name}.md", "# A")
+    assert links(course.article()) == ["_notes/a.html", "w/README.html", "w/1.html"]
+
+
+def test_a_figures_id_is_unique_across_pages(course):
+    course.write("later.md", figure("spectrum", source="shapes"))
+    (fault,) = course.faults(figure("spectrum", source="shapes"))
+    assert fault.startswith("later.md:2: the id 'f' is already used at index.md:1")
+
+
+@pytest.mark.parametrize(
+    ("markdown", "attribute"),
+    [
+        ('![the <a href="https://x.org">src</a> plot](p.svg)', 'alt="the src plot"'),
+        ('![<code>"a" &amp; b</code>](p.svg)', 'alt="&quot;a&quot; &amp; b"'),
+        ("![a &copy; <title>](p.svg)", 'alt="a &copy; &lt;title&gt;"'),
+        ("![](p.svg 'a <i class=\"b\">c</i>')", 'title="a c"'),
+        ("[a](p.svg 'a <i class=\"b\">c</i>')", 'title="a c"'),
+    ],
+)
+def test_html_in_an_attribute_becomes_text(course, markdown, attribute):
+    course.write("p.svg", PICTURE)
+    assert attribute in course.article(markdown)

@@ -2,6 +2,7 @@
 
 import html
 import re
+import textwrap
 
 import pytest
 from support import figure
@@ -243,9 +244,27 @@ def test_values_and_captions(course):
         (figure("spectrum", source="shapes", sise=8), 6, "did you mean 'size'?"),
         ("{{ f.rnak }}\n\n" + figure("spectrum", source="shapes"), 3, "'rank'?"),
         ("{{ phot.rank }}\n\n" + figure("spectrum", "photo", source="shapes"), 3, "'photo'?"),
-        (2 * figure("spectrum", source="shapes"), 10, "already used at index.md:3"),
+        (2 * figure("spectrum", source="shapes"), 10, "already used on line 4"),
         ("/// figure | pca\n    source: cloud\n///", 3, "has no id"),
         ("## A {#x}\n## B {#x}", 4, "already used"),
+        ("## A {#f}\n" + figure("spectrum", source="shapes"), 5, "already used on line 3"),
+        ('## A {#x}\n<p id="x">b</p>', 4, "already used on line 3"),
+        ("## A {#eq:a}\n$$x \\label{a}$$", 4, "already used on line 3"),
+        ("## A {#fn-1}\nb[^c]\n\n[^c]: d", 3, "already used by a footnote"),
+        ('<a id="fnref-1"></a>b[^c]\n\n[^c]: d', 3, "already used by a footnote"),
+        ("## A {#lk-main}", 3, "start with 'lk-'"),
+        ("[^u]: a\n\n    $$x \\label{q}$$\n\n\\eqref{q}", 5, "[^u], which nothing refers to"),
+        (
+            "[^u]: a\n\n" + textwrap.indent(figure("spectrum", source="shapes"), "    "),
+            6,
+            "[^u], which nothing refers to",
+        ),
+        (figure("pca", source="cloud", color_by='"$\\beta$"'), 6, "single quotes"),
+        (figure("pca", source="cloud", columns='[a, "\\x02m9\\x03"]'), 6, "single quotes"),
+        ("$$\nx <!-- a\nb -->\n\\fracc12\n$$", 6, r"\fracc"),
+        ("<pre>\n<!-- a\n</pre>", 4, "comment is never closed"),
+        ("1. So $a\n+ b$ holds.", 4, "inside a $ formula"),
+        ("> So $a\n- b$ holds.", 4, "inside a $ formula"),
     ],
 )
 def test_a_fault_names_its_line(course, markdown, line, words):
@@ -303,3 +322,66 @@ def test_the_size_limit(course):
 
 def test_nesting_without_end_is_a_fault(course):
     assert course.faults(">" * 5000) == ["index.md: blocks are nested too deeply; flatten them"]
+
+
+@pytest.mark.parametrize(
+    "title", [r"On $\bar x$", r"\x02m9\x03", r"On $\theta$", r"On $\nu$", r"$\sigma$", r"\ud800"]
+)
+def test_tex_between_double_quotes_is_a_fault(course, title):
+    (fault,) = course.faults(f'---\ntitle: "{title}"\n---\nText.')
+    assert fault.startswith("index.md:2: ") and "single quotes" in fault
+
+
+def test_harmless_escapes_in_front_matter_are_read(course):
+    course.build('---\ntitle: "Caf\\u00e9\\nnotes"\nother: "\\b"\n---\nText.')
+    assert "<title>Café notes</title>" in course.page()
+
+
+@pytest.mark.parametrize(
+    ("markdown", "kept"),
+    [
+        ("---\ndescription: hi <!-- secret -->\n---\nText.", 'content="hi"'),
+        ("---\ntitle: a `<!-- b -->` <!-- secret -->\n---\nText.", "&lt;!-- b --&gt;"),
+        ("<pre>\na<!-- secret\n-->b\n</pre>", "<pre>\nab\n</pre>"),
+        ("A <code>a<!-- secret -->b</code>", "<code>ab</code>"),
+        ("$$\nx <!-- secret -->\n$$", "<mi>x</mi></math>"),
+        ("So $x <!-- secret -->$ is", "<mi>x</mi></math>"),
+        ("`<!-- a -->`", "&lt;!-- a --&gt;"),
+    ],
+)
+def test_comments_are_stripped_from_all_but_code(course, markdown, kept):
+    course.build(markdown)
+    assert kept in course.page()
+    assert "secret" not in course.page()
+
+
+@pytest.mark.parametrize("tag", ["iframe", "select", "template", "noscript"])
+def test_a_tag_that_hides_its_content_needs_a_closing_tag(course, tag):
+    mentions = f"Use <{tag}> and `</{tag}>`.\n\n<{tag}> is a tag.\n\n<div>A <{tag}> too</div>"
+    uses = f"Here <{tag}></{tag}> is one.\n\n<{tag}>\n\n</{tag}>"
+    article = course.article(f"{mentions}\n\n{uses}")
+    assert (article.count(f"&lt;{tag}&gt;"), article.count(f"<{tag}>")) == (3, 2)
+
+
+def test_made_anchors_avoid_every_other_id(course):
+    course.build('# lk-main\n## fn-1\n## x\na[^b] <a id="x" name="x"></a>\n\n[^b]: c')
+    ids = re.findall(r' id="([^"]*)"', course.page())
+    assert len(ids) == len(set(ids))
+    assert {"section-lk-main", "fn-1-1", "x-1"} <= set(ids)
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        ("So $a\n+ b$ holds.", "<p>So ⟨a+b⟩ holds.</p>"),
+        ("So $x$ is $1\n- b\n+ c$.\n- d", "<p>So ⟨x⟩ is ⟨1−b+c⟩.</p><ul><li>d</li></ul>"),
+        ("- So $a\n  - b$\n- c", "<ul><li>So ⟨a−b⟩</li><li>c</li></ul>"),
+        ("> So $a\n> + b$", "<blockquote><p>So ⟨a+b⟩</p></blockquote>"),
+        ("For $5\n- take $x$", "<p>For $5</p><ul><li>take ⟨x⟩</li></ul>"),
+        ("For $5\n- ($\\pi$)", "<p>For $5</p><ul><li>(⟨π⟩)</li></ul>"),
+        ("- US$\n- A$\n- $5\n- $8", "<ul><li>US$</li><li>A$</li><li>$5</li><li>$8</li></ul>"),
+        ("- $x$\n- y $z$", "<ul><li>⟨x⟩</li><li>y ⟨z⟩</li></ul>"),
+    ],
+)
+def test_a_formula_may_wrap_before_a_sign(course, markdown, expected):
+    assert shown(course, markdown) == expected

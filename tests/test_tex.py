@@ -34,6 +34,11 @@ def test_tex_reaches_the_converter_unchanged(course, tex):
         (r"\color{#f00} a", r"\color{red} a"),
         (r"\mathbf{u}\_{1} \* a &lt; \\{b\\}", r"\mathbf{u}_{1} * a < \{b\}"),
         ("95% + a", r"95\% + a"),
+        ("2.5 % + a", r"2.5 \% + a"),
+        ("x^2 % note", "x^2"),
+        ("x_1% note", "x_1"),
+        ("a = 5 % note", "a = 5"),
+        (r"\mathrm{a}\_1", r"\mathrm{a}\_1"),
         ("a % remark\n+ b", "a + b"),
     ],
 )
@@ -138,3 +143,15 @@ def test_wrong_tex(course, markdown, words):
     (fault,) = course.faults(markdown)
     assert fault.startswith("index.md:1: ")
     assert words in fault
+
+
+@pytest.mark.parametrize(
+    ("tex", "symbols"),
+    [
+        (r"\text{file}\_a", "file_a"),
+        (r"\text{PACKEDabc}", "PACKEDabc"),
+        (r"\text{PACKED61}", "PACKED61"),
+    ],
+)
+def test_text_is_shown_as_typed(course, tex, symbols):
+    assert shown(course, f"${tex}$") == f"<p>⟨{symbols}⟩</p>"

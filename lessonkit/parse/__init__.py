@@ -39,26 +39,26 @@ def read_lesson(project: Project) -> Lesson:
 
 
 def markdown_files(folder: Path, project: Project) -> Iterator[Path]:
-    """In reading order: a folder's index first, then 2 before 10."""
+    """In reading order: a folder's index and README first, then 2 before 10."""
     for path in sorted(folder.iterdir(), key=reading_order):
         if path.name.startswith(".") or project.is_generated(path):
             continue
         if path.is_dir():
-            # Skip a link back to a folder above, and a virtual environment with its licences.
-            if not folder.resolve().is_relative_to(path.resolve()) and not is_venv(path):
+            # Skip a link back to a folder above, and installed packages with their licences.
+            if not folder.resolve().is_relative_to(path.resolve()) and not holds_packages(path):
                 yield from markdown_files(path, project)
         elif path.suffix.lower() in MARKDOWN_SUFFIXES:
             yield path
 
 
-def is_venv(folder: Path) -> bool:
-    return os.path.lexists(folder / "pyvenv.cfg")
+def holds_packages(folder: Path) -> bool:
+    return folder.name == "node_modules" or os.path.lexists(folder / "pyvenv.cfg")
 
 
-def reading_order(path: Path) -> tuple[bool, list[int | str], str]:
+def reading_order(path: Path) -> tuple[bool, bool, list[int | str], str]:
     stem = (path.name if path.is_dir() else path.stem).casefold()
-    runs = re.split(r"([0-9]+)", stem)
-    return stem != "index", [int(r) if i % 2 else r for i, r in enumerate(runs)], path.name
+    runs = [int(run) if i % 2 else run for i, run in enumerate(re.split(r"([0-9]+)", stem))]
+    return stem != "index", stem != "readme", runs, path.name
 
 
 def read_page(file: Path, project: Project, settings: Settings) -> Chapter:
@@ -84,7 +84,8 @@ def unique_figures(chapters: list[Chapter], faults: list[Fault]) -> tuple[Figure
     for chapter in chapters:
         for spec in (slot.spec for slot in chapter.slots if isinstance(slot, FigureBlock)):
             first = figures.setdefault(spec.id.casefold(), spec)
-            if first is not spec:
+            # A chapter has already reported the ids that it repeats itself.
+            if (first.id, first.place.file) != (spec.id, spec.place.file):
                 message = f"the id '{spec.id}' is already used at {first.place}; choose another"
                 faults.append(Fault(spec.place_of("id"), message))
     return tuple(figures.values())

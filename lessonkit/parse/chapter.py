@@ -9,17 +9,16 @@ from lessonkit import limits
 from lessonkit.faults import ContentError, Fault, Place
 from lessonkit.files import read_text
 from lessonkit.model import Chapter, Settings
+from lessonkit.parse.front_matter import split_front_matter
 from lessonkit.parse.listings import Listings
 from lessonkit.parse.mapping import Entry, as_flag, read_mapping
 from lessonkit.parse.memory import Memory, recall, remember
 from lessonkit.parse.syntax import make_parser
+from lessonkit.parse.syntax.comments import without_comments
 from lessonkit.parse.syntax.lines import LineParser
-from lessonkit.parse.syntax.spans import shield
+from lessonkit.parse.syntax.spans import CODE, shield
 from lessonkit.parse.syntax.state import ChapterState
 
-FRONT_MATTER = re.compile(
-    r"\s*?^---[ \t]*\n(?=(?:\s*#.*\n)*\s*[\w-]+ *:|---)((?s:.*?))^(?:---|\.\.\.)[ \t]*$", re.M
-)
 # Python-Markdown marks its own placeholders with two of these. Colour codes come with text
 # pasted from a terminal.
 CONTROL_CHARACTERS = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\ufeff]")
@@ -80,17 +79,6 @@ def parse_chapter(
     )
 
 
-def split_front_matter(text: str, file: Path) -> tuple[str, str]:
-    """Blank lines at the start of each part keep its line numbers true."""
-    match = FRONT_MATTER.match(text)
-    if not match:
-        if re.match(r"\s*---[ \t]*\n\s*(title|description|draft) *:", text, re.I):
-            raise ContentError(Fault(Place(file, 1), "the front matter never ends; add a --- line"))
-        return "", text
-    header = "\n" * text.count("\n", 0, match.start(1)) + match[1]
-    return header, "\n" * match[0].count("\n") + text[match.end() :]
-
-
 def read_front_matter(header: str, state: ChapterState) -> dict[str, Entry]:
     """Keys meant for other tools are ignored."""
     try:
@@ -104,5 +92,8 @@ def as_html(entry: Entry | None, parser: LineParser) -> str:
     """Plain text, but for its maths and values."""
     if not entry or not isinstance(entry.value, str):
         return ""
-    text = html.escape(entry.value.strip(), quote=False)
-    return shield(text, entry.line, parser, in_html=True)
+    if entry.problem:
+        parser.chapter_state.fault(entry.line, entry.problem)
+        return ""
+    text = without_comments(entry.value, entry.line, parser.chapter_state, spared=CODE)
+    return shield(html.escape(text.strip(), quote=False), entry.line, parser, in_html=True)

@@ -1,5 +1,6 @@
 """Read the YAML of front matter and figure options, leaving every value as it was typed."""
 
+import re
 from typing import NamedTuple
 
 import yaml
@@ -10,11 +11,16 @@ from lessonkit.model import FLAGS, Typed
 # The base loaders guess no types, so a column named "no" or "1.10" keeps its name.
 LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 ADVICE = "write one 'name: value' a line, and quote a value that holds ':' or '#'"
+QUOTING = "write TeX between single quotes, which keep backslashes"
+# Between double quotes, YAML turns the start of \beta or \theta into a control character.
+# A tab or a line break may be meant, but not in a formula.
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
 class Entry(NamedTuple):
     value: Typed | None  # None for a nested mapping, which no option takes
     line: int
+    problem: str = ""  # a fault only if the entry is used
 
 
 def read_mapping(text: str, start: Place) -> dict[str, Entry]:
@@ -26,7 +32,8 @@ def read_mapping(text: str, start: Place) -> dict[str, Entry]:
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", error)
         line = min(mark.line, text.count("\n")) if mark else 0
-        raise ContentError(Fault(place(line), f"not valid YAML: {problem}; {ADVICE}")) from None
+        advice = QUOTING if re.search("escape|hexdecimal", str(problem)) else ADVICE
+        raise ContentError(Fault(place(line), f"not valid YAML: {problem}; {advice}")) from None
     if root is None:
         return {}
     if not isinstance(root, yaml.MappingNode):
@@ -36,7 +43,8 @@ def read_mapping(text: str, start: Place) -> dict[str, Entry]:
         at = place(key.start_mark.line)
         if str(key.value) in entries:
             raise ContentError(Fault(at, f"'{key.value}' is given twice; keep one"))
-        entries[str(key.value)] = Entry(as_typed(node), at.line or 1)
+        garbled = f"a backslash in '{key.value}' makes a control character; {QUOTING}"
+        entries[str(key.value)] = Entry(as_typed(node), at.line or 1, garbled * is_garbled(node))
     return entries
 
 
@@ -47,6 +55,15 @@ def as_typed(node: yaml.Node, depth: int = 0) -> Typed | None:
         items = [as_typed(item, depth + 1) for item in node.value]
         return None if None in items else tuple(item for item in items if item is not None)
     return None
+
+
+def is_garbled(node: yaml.Node, depth: int = 0) -> bool:
+    if isinstance(node, yaml.SequenceNode):
+        return depth < 3 and any(is_garbled(item, depth + 1) for item in node.value)
+    if not isinstance(node, yaml.ScalarNode) or node.style != '"':
+        return False
+    formulas = "$".join(node.value.split("$")[1:-1:2])
+    return bool(CONTROL.search(node.value) or re.search(r"[\t\n][a-z]", formulas))
 
 
 def as_flag(value: Typed | None) -> bool | None:

@@ -9,10 +9,10 @@ from typing import Any
 from lessonkit.faults import ContentError, Fault, Place, suggest
 from lessonkit.files import read_text, require_inside
 from lessonkit.model import Settings
+from lessonkit.parse.mapping import QUOTING
 from lessonkit.parse.tex import macro_problem
 
 NAMES = [field.name for field in fields(Settings)]
-QUOTING = "write TeX between single quotes, which keep backslashes"
 SHAPES = {
     "language": (r"[A-Za-z]{2,3}(-[A-Za-z0-9]+)*", "a language tag such as 'en' or 'pt-BR'"),
     "url": (r"(https?://\S+)?", "an address such as 'https://name.github.io/course/'"),

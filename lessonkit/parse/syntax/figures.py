@@ -22,7 +22,7 @@ def read_figure(state: ChapterState, parent: Element, kind: str, line: int, body
     """Take the options off `body`, and return the element that is to hold the caption."""
     element = SubElement(parent, "div", {"class": "figure"})
     if spec := read_spec(state, kind, line, take_options(body)):
-        state.anchors.add(spec.id)
+        state.claim(spec.id, spec.place_of("id").line)
         element.set("slot", str(len(state.slots)))
         state.add(FigureBlock(spec, ""))
     return element
@@ -44,6 +44,11 @@ def read_spec(state: ChapterState, kind: str, line: int, text: str) -> FigureSpe
         entries = read_mapping(text, state.at(line + 1))
     except ContentError as error:
         state.faults += error.faults
+        return None
+    for entry in entries.values():
+        if entry.problem:
+            state.fault(entry.line, entry.problem)
+    if any(entry.problem for entry in entries.values()):
         return None
     lines = {name: entry.line for name, entry in entries.items()}
     options = {name: entry.value for name, entry in entries.items() if entry.value is not None}

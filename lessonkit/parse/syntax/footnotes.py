@@ -5,6 +5,7 @@ Python-Markdown's own extension numbers those in lists and tables after all the 
 
 import re
 from collections import Counter
+from itertools import islice
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown.inlinepatterns import InlineProcessor
@@ -12,6 +13,7 @@ from markdown.treeprocessors import Treeprocessor
 
 from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines
 from lessonkit.parse.syntax.nesting import gather
+from lessonkit.parse.syntax.state import ChapterState
 
 DEFINITION = re.compile(r" {0,3}\[\^([^\[\]\s]+)\]: *")
 USE = r"\[\^([^\[\]\s]+)\]"
@@ -36,7 +38,10 @@ class Definition(Block):
             message = f"the footnote [^{marker[1]}] is already defined; rename one of them"
             self.state.fault(lines[0].number, message)
         inside = gather(self.parser, lines, lines[0].after(marker.end()), unmark)
+        known = len(self.state.anchors)
         self.parser.read_container(note, inside, lines)
+        for anchor in islice(reversed(self.state.anchors), len(self.state.anchors) - known):
+            note.set("holds", anchor)
 
 
 def unmark(line: Line) -> Line | None:
@@ -58,6 +63,7 @@ class Endnotes(Treeprocessor):
 
     def __init__(self, parser: LineParser, notes: Notes) -> None:
         super().__init__(parser.md)
+        self.state = parser.chapter_state
         self.notes = notes
 
     def run(self, root: Element) -> None:
@@ -74,19 +80,23 @@ class Endnotes(Treeprocessor):
             note = self.notes[name]
             if name not in numbers:
                 numbers[name] = len(numbers) + 1
-                note.tag, note.attrib = "li", {"id": f"fn-{numbers[name]}"}
+                note.tag, note.attrib = "li", {"id": self.state.claim(f"fn-{numbers[name]}")}
                 items.append(note)
                 marks += note.findall(".//sup[@note]")
             uses[name] += 1
-            link(mark, note, numbers[name], uses[name])
+            link(self.state, mark, note, numbers[name], uses[name])
+        for name, note in self.notes.items():
+            if name not in numbers and (anchor := note.get("holds")):
+                message = f"'{anchor}' is in the footnote [^{name}], which nothing refers to"
+                self.state.fault(self.state.anchors[anchor], f"{message}; use it, or remove it")
         if numbers:
             SubElement(root, "div", {"class": "footnote"}).extend([Element("hr"), items])
 
 
-def link(mark: Element, note: Element, number: int, use: int) -> None:
+def link(state: ChapterState, mark: Element, note: Element, number: int, use: int) -> None:
     """Join a mark to its note, both ways."""
     anchor = f"fnref-{number}" + (f"-{use}" if use > 1 else "")
-    mark.set("id", anchor)
+    mark.set("id", state.claim(anchor))
     SubElement(mark, "a", {"class": "footnote-ref", "href": f"#fn-{number}"}).text = str(number)
     last = note[-1] if len(note) and note[-1].tag == "p" else SubElement(note, "p")
     back = {"class": "footnote-backref", "href": f"#{anchor}", "aria-label": "Back to the text"}

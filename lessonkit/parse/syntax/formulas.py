@@ -4,6 +4,7 @@ import html
 import re
 
 from lessonkit.model import Equation, EquationRef, Formula
+from lessonkit.parse.syntax.comments import without_comments
 from lessonkit.parse.syntax.state import ChapterState
 from lessonkit.parse.tex import TexError
 from lessonkit.tokens import TOKEN
@@ -23,6 +24,7 @@ def add_formula(
 ) -> str:
     """`punctuation` is what follows in the sentence, and must not wrap away from it."""
     anchors: dict[str, str] = {}
+    tex = without_comments(tex, line, state, keep_lines=True)
     display = display or bool(MARKED.search(tex) or ENVIRONMENT.match(tex))
     if display and punctuation:  # or it would stand alone on the next line
         ending = ENVIRONMENT.match(tex) and re.search(r"(?:\\\\\s*)?\\end\{[^{}]*\}\s*$", tex)
@@ -39,7 +41,7 @@ def add_formula(
         if label in state.equations or label in anchors:
             state.fault(line, f"the label '{label}' is already used; choose another")
         anchor = re.sub(r"[^A-Za-z0-9:.-]", lambda odd: f"-{ord(odd[0]):x}", label)
-        # No figure's id or heading's anchor has a colon, so neither can clash with this.
+        # The colon keeps it apart from figures' ids and the anchors made for headings.
         anchors[label] = anchor if ":" in anchor else f"eq:{anchor}"
         return f"\\label{{{anchors[label]}}}"
 
@@ -53,8 +55,9 @@ def add_formula(
     for label, anchor in anchors.items():
         if cell := re.search(rf'id="{re.escape(anchor)}">(.*?)</mtd>', mathml):
             number = html.unescape(re.sub(r"<[^>]*>", "", TOKEN.sub("", cell[1])))
+            if label not in state.equations:
+                state.claim(anchor, line)
             state.equations[label] = Equation(anchor, re.sub(r"^\((.*)\)$", r"\1", number))
-            state.anchors.add(anchor)
 
     symbols = len(re.sub(r"<[^>]*>|&\w+;|[\u2061-\u2063]", "", mathml))
     if re.fullmatch(r"<math[^>]*></math>", mathml):  # it only defined macros

@@ -2,7 +2,6 @@
 
 import html
 import re
-from collections import Counter
 from copy import deepcopy
 from xml.etree.ElementTree import Element, SubElement
 
@@ -31,10 +30,7 @@ class HashHeading(Block):
         element = SubElement(parent, f"h{len(hashes)}")
         element.text = shield(text[: ending.start()].strip(), line.number, self.parser).strip()
         if anchor := ending["anchor"]:
-            if anchor in self.state.anchors:
-                self.state.fault(line.number, f"the id '{anchor}' is already used; choose another")
-            self.state.anchors.add(anchor)
-            element.set("id", anchor)
+            element.set("id", self.state.claim(anchor, line.number))
 
 
 class Outline(Treeprocessor):
@@ -43,14 +39,12 @@ class Outline(Treeprocessor):
     def __init__(self, parser: LineParser) -> None:
         super().__init__(parser.md)
         self.state = parser.chapter_state
-        self.repeats: Counter[str] = Counter()
 
     def run(self, root: Element) -> None:
-        self.state.anchors.update(filter(None, (element.get("id") for element in root.iter())))
         for element in root.iter():
             if element.tag in LEVELS:
                 inner = self.without_links(element)
-                anchor = element.get("id") or self.unique(self.slug(inner))
+                anchor = element.get("id") or self.state.claim_like(self.slug(inner))
                 element.set("id", anchor)
                 self.state.headings.append(Heading(LEVELS[element.tag], anchor, inner))
         paragraphs = map(self.without_links, root.iterfind("p"))
@@ -70,14 +64,6 @@ class Outline(Treeprocessor):
 
         text = TOKEN.sub(as_typed, html.unescape(strip_tags(inner)))
         return re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") or "section"
-
-    def unique(self, slug: str) -> str:
-        anchor = slug
-        while anchor in self.state.anchors:
-            self.repeats[slug] += 1
-            anchor = f"{slug}-{self.repeats[slug]}"
-        self.state.anchors.add(anchor)
-        return anchor
 
 
 def extend(parser: LineParser) -> None:

@@ -5,9 +5,10 @@ import re
 from itertools import islice
 from xml.etree.ElementTree import Element
 
+from markdown.extensions.toc import strip_tags
 from markdown.inlinepatterns import LINK_RE, ReferenceInlineProcessor
 from markdown.treeprocessors import Treeprocessor
-from markdown.util import AMP_SUBSTITUTE
+from markdown.util import AMP_SUBSTITUTE, HTML_PLACEHOLDER_RE
 
 from lessonkit.model import Link
 from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines, drop
@@ -68,7 +69,16 @@ class Addresses(Treeprocessor):
                 target = unescape_entities(typed.replace(AMP_SUBSTITUTE, "&"))
                 link = Link(target, self.state.at(self.line_of(typed)), element.tag)
                 element.set(attribute, self.state.add(link))
-            element.attrib = {name: as_plain(value) for name, value in element.items()}
+            element.attrib = {name: self.plain(value) for name, value in element.items()}
+
+    def plain(self, value: str) -> str:
+        """Stashed HTML comes back after attributes are escaped, so it must come out here."""
+
+        def text_of(placeholder: re.Match[str]) -> str:
+            markup = str(self.md.htmlStash.rawHtmlBlocks[int(placeholder[1])])
+            return self.plain(strip_tags(markup))
+
+        return as_plain(HTML_PLACEHOLDER_RE.sub(text_of, value))
 
     def line_of(self, target: str) -> int | None:
         if lines := self.state.link_lines.get(target):

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import islice, tee
+from itertools import chain, islice, tee
 
 from lessonkit.parse.syntax.lines import Line, LineParser, Lines
-from lessonkit.parse.syntax.paragraphs import lines_to_close
+from lessonkit.parse.syntax.paragraphs import lines_to_close, wraps_formula
 from lessonkit.parse.syntax.spans import closer_of, left_open
 
 NOT_A_PARAGRAPH = re.compile(r" *(?:$|#{1,6} |```[^`]*$|~~~)")
@@ -36,6 +36,11 @@ def gather(
             NOT_A_PARAGRAPH.match(inside[-1].text)
             or any(block.ends_container(line) for block in parser.blocks)
         ):
+            if wraps_formula(inside, chain([line], rest)):
+                message = (
+                    "this line starts a list item inside a $ formula; join it to the one above"
+                )
+                parser.chapter_state.fault(line.number, message)
             break
         inside.append(line._replace(lazy=True))
         if opener := still_open(inside[checked:]):

@@ -6,8 +6,10 @@ subscript as emphasis, and while each span's line is still known.
 
 import html
 import re
+from functools import cached_property
 
 from lessonkit.model import EquationRef, ValueRef
+from lessonkit.parse.syntax.comments import COMMENT, without_comments
 from lessonkit.parse.syntax.dollars import TEX_SIGN, inline_formula, reads_as_prose
 from lessonkit.parse.syntax.formulas import add_formula
 from lessonkit.parse.syntax.inline import BARE_ADDRESS
@@ -28,7 +30,7 @@ SPAN = re.compile(
             r"\\(?P<reference>(?:eq)?ref\{[^{}]*\})",
             r"(?P<dollar_maths>\$)",
             r"(?P<escape>\\.)",
-            r"(?P<comment><!--.*?(?:-->|\Z))",
+            COMMENT,
             r"(?P<verbatim><(?P<element>pre|code|script|style|textarea)\b"
             r"(?:(?!<(?P=element)\b).)*?</(?P=element)>)",
             rf"(?P<tag>{TAG})",
@@ -47,6 +49,9 @@ VALUE = re.compile(r"(?P<figure>[\w-]+)(?P<path>(?:\.[\w-]+|\[[^\[\]]+\])+)\s*(?
 PUNCTUATION = re.compile(r"[.,;:?]?")
 # Mentioned in a sentence, one of these would swallow the rest of the page.
 SWALLOWING_TAG = re.compile(r"<(?:script|style|textarea|title|xmp|plaintext|noembed)\b", re.I)
+# So would one of these, but with its closing tag it is at home in a sentence.
+HIDING_TAG = re.compile(r"<(iframe|select|template|noscript|noframes)(?![\w-])", re.I)
+LINE_END = re.compile(r" *$", re.M)
 
 
 def closer_of(opener: str) -> str:
@@ -162,20 +167,36 @@ class Scan:
         return "$" if self.in_html and match[0] == "\\$" else match[0]
 
     def take_comment(self, match: re.Match[str]) -> str:
-        if not match[0].endswith("-->"):
-            self.state.fault(self.line, "this comment is never closed; add --> after it")
-        return ""
+        return without_comments(match[0], self.line, self.state)
 
     def take_verbatim(self, match: re.Match[str]) -> str:
-        opening = re.match(TAG, match[0])
+        markup = match[0]
+        if match["element"] in ("pre", "code"):  # in the others, <!-- starts no comment
+            markup = without_comments(markup, self.line, self.state)
+        opening = re.match(TAG, markup)
         if not opening:
-            return match[0]
-        return self.raw(rewrite_tag(opening[0], self.line, self.state) + match[0][opening.end() :])
+            return markup
+        return self.raw(rewrite_tag(opening[0], self.line, self.state) + markup[opening.end() :])
 
     def take_tag(self, match: re.Match[str]) -> str:
-        if not self.in_html and SWALLOWING_TAG.match(match[0]):
+        if (not self.in_html and SWALLOWING_TAG.match(match[0])) or self.is_left_open(match):
             return self.raw(html.escape(match[0]))
         return self.raw(rewrite_tag(match[0], self.line, self.state))
+
+    def is_left_open(self, tag: re.Match[str]) -> bool:
+        if not (hiding := HIDING_TAG.match(tag[0])):
+            return False
+        closer = f"</{hiding[1].lower()}"
+        if self.last_closers.get(closer, 0) >= tag.end():
+            return False
+        # One that ends a line of HTML, or is a block by itself, may close after a blank line.
+        stands_apart = (self.in_html or not tag.start()) and LINE_END.match(self.text, tag.end())
+        return not (stands_apart and closer in self.state.source.lower())
+
+    @cached_property
+    def last_closers(self) -> dict[str, int]:
+        found = re.finditer(rf"{CODE}|{COMMENT}|</\w+", self.text, re.S)
+        return {match[0].lower(): match.start() for match in found}
 
     def raw(self, markup: str) -> str:
         return markup if self.in_html else self.stash.store(markup)

@@ -20,7 +20,7 @@ def rewrite_tag(tag: str, line: int, state: ChapterState) -> str:
     def rewrite(match: re.Match[str]) -> str:
         name, value = match[1].lower(), match[2] or match[3] or match[4] or ""
         if name == "id" or (name, element) == ("name", "a"):
-            state.anchors.add(value)
+            state.claim(value, line, in_html=True)
         elif name in ("href", "src", "poster") or (name, element) == ("data", "object"):
             return f'{name}="{address(value)}"'
         elif name == "srcset" and not value.startswith("data:"):

@@ -8,7 +8,7 @@ from itertools import accumulate
 from math_core import LatexError, LatexToMathML
 
 from lessonkit.palette import CONCEPTS, THEME
-from lessonkit.parse.tex.dialect import MACROS, PACKED, translate, unpack
+from lessonkit.parse.tex.dialect import MACROS, PACKED, PACKING, translate, unpack
 from lessonkit.parse.tex.groups import PIECE, step
 from lessonkit.parse.tex.rows import lay_out
 from lessonkit.parse.tex.shorthands import Shorthands, is_unbalanced
@@ -66,7 +66,7 @@ class Typesetter:
 
         if "&" in mathml:  # so that it is XML as well as HTML
             mathml = HTML_ENTITY.sub(lambda entity: html.unescape(entity[0]), mathml)
-        if "PACKED" in mathml:
+        if PACKING in mathml:
             mathml = PACKED.sub(typeset_packed, mathml)
         return TO_RESTYLE.sub(lambda found: RESTYLED[found[0]], mathml)
 

@@ -41,6 +41,8 @@ COLOURS |= {"crimson": "DC143C", "gold": "FFD700", "grey": "808080", "navy": "00
 
 END = "(?![A-Za-z])"
 NAME = r"\s*(?:\{\s*(\\[A-Za-z]+|\\.)\s*\}|(\\[A-Za-z]+))"
+# Any other % starts a comment: one after an index or a power, or between a space and a word.
+PERCENTAGE = r"(?<![\^_\d.])([\d.]*\d(?: (?!% *[^\W\d]))?)%"
 Rewrite = str | Callable[[re.Match[str]], str]
 # Each rule is tried, and so compiled, only on a formula that holds its clue.
 RULES: list[tuple[str, str, Rewrite]] = [
@@ -48,9 +50,9 @@ RULES: list[tuple[str, str, Rewrite]] = [
     ("&", r"&(?:lt|gt|amp);", lambda entity: html.unescape(entity[0])),
     ("\\\\\\\\", r"\\\\\\\\", r"\\\\"),
     ("\\\\}", r"(?<!\\)\\\\\{((?:(?!\\\\\{).)*?)\\\\\}", r"\\{\1\\}"),
-    ("\\_", r"\\_(?=\{)|(?<=\})\\_(?=[A-Za-z0-9](?![A-Za-z0-9]))", "_"),
+    ("\\_", r"\\_(?=\{)", "_"),
     ("\\*", r"(?<!\\)\\\*", "*"),
-    ("%", r"\A[^\n]*\Z", lambda line: re.sub(r"(?<=\d)( ?)%", r"\1\\%", line[0])),
+    ("%", r"\A[^\n]*\Z", lambda line: re.sub(PERCENTAGE, r"\1\\%", line[0])),
     # Rows
     ("\\cr", rf"\\cr{END}", r"\\\\"),
     ("\\\\[", r"\\\\\[ *-?[\d.]+ *(?:pt|em|ex|mm|cm|in|px|mu) *\]", r"\\\\"),
@@ -103,15 +105,16 @@ COLOUR = r"\\(text)?color\{(#[0-9A-Fa-f]{6}|#[0-9A-Fa-f]{3}|[a-z]+)\}(?(1)\s*\{)
 EQNARRAY = r"(?s)\\begin\{eqnarray(\*?)\}(.*?)\\end\{eqnarray\*?\}"
 # An operator's name or a tag must be plain letters for math-core. Any other is packed into
 # letters, found again in the MathML, and typeset by itself.
-PACKED = re.compile(r"<(mi|mo|mtext)(?P<spacing>[^>]*)>PACKED(?P<tex>[0-9a-f]+)</\1>")
+PACKING = "PACKEDqzxjvkw"  # no word that an author would type
+PACKED = re.compile(rf"<(mi|mo|mtext)(?P<spacing>[^>]*)>{PACKING}(?P<tex>(?:[0-9a-f]{{2}})+)</\1>")
 
 
 def pack(tex: str) -> str:
-    return f"PACKED{tex.encode().hex()}"
+    return f"{PACKING}{tex.encode().hex()}"
 
 
 def unpack(match: re.Match[str]) -> str:
-    return bytes.fromhex(match["tex"]).decode()
+    return bytes.fromhex(match["tex"]).decode(errors="replace")
 
 
 def translate(tex: str) -> str:
