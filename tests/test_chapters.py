@@ -174,6 +174,7 @@ def test_a_name_that_is_not_text_is_a_fault_of_that_file(course):
         "---\ndate created: 2020\ndraft: true\n---",
         '---\n"draft": true\n---',
         "---\n'a b': c\ndraft: true\n---",
+        "<!-- a --> ---\ndraft: true\n---",
         "<!-- a\nnote -->\n\n---\ndraft: true\n---",
         '---\ntitle: "$\\bar x$"\ndraft: true\n---',
     ],
@@ -189,6 +190,7 @@ def test_a_draft_is_known_however_its_front_matter_starts(course, front):
     [
         ("+++\ntitle = 'A'\n\ndraft = true\n+++", 4),
         ("---\n{draft: true}\n---", 2),
+        ("# A note\n---\ndraft: true\n---", 3),
         ("---yaml\ndraft: true\n---", 2),
         ("---\n\ndate created: 2020\ndraft: true\n---", 4),
         ('{\n  "draft": true\n}', 2),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lessonkit.faults import ContentError, Fault, Place
 
-LEAD = r"(?:\s*<!--(?s:.*?)-->)*+\s*?^"  # comments and blank lines
+LEAD = r"(?:\s*<!--(?s:.*?)-->)*+\s*?(?:^|(?<=-->) *)"  # comments and blank lines
 # After a rule and a blank line, several words and a colon are the start of a sentence.
 FIRST_KEY = (
     r"""(?:\s*#.*\n)*\s*(?:[\w-]+|"[^"\n]*"|'[^'\n]*') *:"""
@@ -17,7 +17,7 @@ FRONT_MATTER = re.compile(
 UNENDED = re.compile(rf"{LEAD}---[ \t]*\n\s*(?:title|description|draft) *:", re.I | re.M)
 # What other tools read: a block between +++ lines or the like, JSON, or bare `name: value` lines.
 OTHER_BLOCK = re.compile(
-    rf"{LEAD}(?: *([-+;])\1\1.*\n(?s:.*?)(?:^ *\1{{3}}|\Z)"
+    rf"{LEAD}(?:(?:#.*\n)* *([-+;])\1\1.*\n(?s:.*?)(?:^ *\1{{3}}|\Z)"
     r"|\{(?s:.*?)\}[ \t]*$|(?:[\w -]+[:=].*\n?)+)",
     re.M,
 )
