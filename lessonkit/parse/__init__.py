@@ -7,14 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lessonkit.faults import ContentError, Fault, Place
-from lessonkit.files import require_inside
+from lessonkit.files import MARKDOWN_SUFFIXES, require_inside
 from lessonkit.model import Chapter, FigureBlock, FigureSpec, Lesson, Settings
 from lessonkit.parse.chapter import read_chapter
 from lessonkit.parse.memory import forget_all_but, store_for
 from lessonkit.parse.settings import read_settings
 from lessonkit.project import Project
-
-MARKDOWN_SUFFIXES = (".md", ".markdown")
 
 
 def read_lesson(project: Project) -> Lesson:
