@@ -7,6 +7,7 @@ function connect(figure) {
   const { frames, ahead } = JSON.parse(find("script").textContent);
   const slider = find("input");
   const play = find(".play");
+  const permalink = find(".permalink");
   const panels = figure.querySelectorAll("img[data-label]");
   const readouts = figure.querySelectorAll("output[data-label]");
   const address = (name) => window.embeddedPictures?.get(name) ?? name;
@@ -20,7 +21,7 @@ function connect(figure) {
   function describe() {
     const spoken = Array.from(readouts, (out) => `${out.dataset.label} ${out.textContent}`);
     slider.setAttribute("aria-valuetext", spoken.join(", "));
-    find(".permalink").href = `?${figure.id}=${shown + 1}#${figure.id}`;
+    permalink.href = `?${figure.id}=${shown + 1}#${figure.id}`;
   }
 
   function show(index) {

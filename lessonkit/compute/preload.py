@@ -13,6 +13,9 @@ def report(kind: type[BaseException], error: BaseException, trace: TracebackType
 
 sys.excepthook = report
 gc.disable()  # importing makes many objects and no garbage
+# A quarter of this import goes on writing help for each matplotlib artist's `set`, which no worker
+# reads. Should the method be renamed, this line does nothing.
+import_module("matplotlib.artist").Artist._update_set_signature_and_docstring = lambda: None
 import_module("lessonkit.compute.worker")
 gc.freeze()
 gc.set_threshold(20_000)  # and drawing makes little

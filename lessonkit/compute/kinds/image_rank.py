@@ -45,10 +45,7 @@ def figure(
     ranks = geometric_ranks(len(s), steps or len(s))
     truncations = linalg.truncations(factors, ranks)
     original = Picture(picture.astype(np.uint8), "Original")
-    chart = SpectrumChart(len(s)) if "spectrum" in panels else None
-    if chart:
-        chart.plot(s)
-        chart.name_parts()
+    chart = SpectrumChart(s) if "spectrum" in panels else None
 
     def frame(k: int) -> Frame:
         rebuilt = next(truncations)
@@ -62,7 +59,7 @@ def figure(
             residual = strongest(channels - rebuilt)
             shown["residual"] = Picture(residual, "Residual", signed=RESIDUAL_SCALE)
         if chart:
-            chart.keep(s, k)
+            chart.keep(k)
             shown["spectrum"] = chart
         stored = len(channels) * k * (rows + columns)
         product = f"{'3 × ' if color else ''}{k} × ({rows} + {columns}) = {stored:,}"

@@ -22,24 +22,29 @@ def spectrum_values(s: Array, rows: int, columns: int) -> dict[str, Any]:
 class SpectrumChart(Chart):
     """Singular values on a logarithmic scale, to be cut at a rank."""
 
-    def __init__(self, length: int, title: str = "Singular values") -> None:
-        super().__init__(title, "layer i", "σᵢ (log scale)", log=True, ranks=True)
-        self.axes.set_xlim(0.5 - length / 50, length * 1.02 + 0.5)
-        self.dotted = length <= 64
+    def __init__(self, s: Array) -> None:
+        super().__init__("Singular values", "layer i", "σᵢ (log scale)", log=True, ranks=True)
+        self.dotted = len(s) <= 64
+        self.s = s[s > 0]  # zeros have no logarithm
+        high, low = (self.s[0], self.s[-1]) if len(self.s) else (1, 1)
+        margin = max(1.2, (high / low) ** 0.05)
+        self.axes.set(
+            xlim=(0.5 - len(s) / 50, len(s) * 1.02 + 0.5), ylim=(low / margin, high * margin)
+        )
+        self.plot(len(self.s), DROPPED)
+        self.dots([], [], KEPT, ms=6, label="kept")
+        self.dots([], [], DROPPED, ms=3.5, label="dropped")
+        self.legend()
 
-    def plot(self, s: Array, color: str = DROPPED) -> None:
-        """Kept values are heavier, so colour is not the only cue. Zeros have no logarithm."""
-        s, heavy = s[s > 0], color == KEPT
+    def plot(self, count: int, color: str) -> None:
+        """Kept values are heavier, so colour is not the only cue."""
+        s, heavy = self.s[:count], color == KEPT
         marker = "o" if self.dotted or len(s) == 1 else ""
         width = 0 if self.dotted else 3.5 if heavy else 1.5
         self.line(
             np.arange(1, len(s) + 1), s, color, lw=width, marker=marker, ms=6 if heavy else 3.5
         )
 
-    def keep(self, s: Array, k: int) -> None:
-        self.plot(s[:k], KEPT)
+    def keep(self, k: int) -> None:
+        self.plot(k, KEPT)
         self.cut(k + 0.5)
-
-    def name_parts(self) -> None:
-        kept = self.dots([], [], KEPT, ms=6, label="kept")
-        self.legend([kept, self.dots([], [], DROPPED, ms=3.5, label="dropped")])

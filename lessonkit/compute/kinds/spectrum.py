@@ -27,16 +27,14 @@ def figure(source: ImageSource = "shapes", size: ImageSize = 256) -> Figure:
     errors, energies, ranks = linalg.errors(s), linalg.energies(s), np.arange(1, len(s) + 1)
 
     share_chart = ShareChart(s, values["k90"], values["k99"])
-    log_chart = SpectrumChart(len(s))
-    log_chart.plot(s)
-    log_chart.name_parts()
+    log_chart = SpectrumChart(s)
     error_chart = Chart("Error at rank k", "rank k", "relative error", percent=True, ranks=True)
     error_chart.line(ranks, errors[1:], DROPPED)
     error_chart.axes.set(xlim=log_chart.axes.get_xlim(), ylim=(0, 1.08 * errors[1] or 1))
 
     def frame(k: int) -> Frame:
         share_chart.keep(k)
-        log_chart.keep(s, k)
+        log_chart.keep(k)
         error_chart.dots(k, errors[k], INK)
         return Frame(
             panels={"shares": share_chart, "singular_values": log_chart, "error": error_chart},
