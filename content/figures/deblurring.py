@@ -34,6 +34,7 @@ def figure(noise: float = 0.01) -> Figure:
     )
     curve.line(ranks, errors, DROPPED, label="recovered")
     curve.line([1, 32], [blurred, blurred], MUTED, lw=1.2, ls=":", label="blurred")
+    curve.axes.margins(y=0.1)
     curve.legend()
     mark_best(curve, best, errors.min())
 

@@ -22,7 +22,7 @@ STYLE = {
     "figure.facecolor": PAPER,
     "font.size": TEXT_SIZE,
     "grid.color": RULE,
-    "legend.borderaxespad": 0.2,
+    "legend.borderaxespad": 0.35,
     "legend.columnspacing": 0.9,
     "legend.frameon": False,
     "legend.handlelength": 1.6,
