@@ -41,8 +41,9 @@ def shapes() -> Array:
 def card() -> Array:
     """Four patterns of one scale: upright and turned checkerboards, rings and spokes."""
     y, x = np.mgrid[:64, :64] - 31.5
-    turned_x, turned_y = (x + y) / np.sqrt(2), (x - y) / np.sqrt(2)
     upright = (x // 8 + y // 8) % 2
+    x, y = x + 0.3, y + 0.2  # off the centre, since mirrored rows would halve the rank
+    turned_x, turned_y = (x + y) / np.sqrt(2), (x - y) / np.sqrt(2)
     turned = ((turned_x + 4) // 8 + (turned_y + 4) // 8) % 2
     rings = np.hypot(x, y) // 5 % 2
     spokes = (np.arctan2(y, x) / np.pi * 12 + 0.5) // 1 % 2
