@@ -1,6 +1,5 @@
 """Without centring, the first axis turns towards the mean."""
 
-import numpy as np
 from _shared import angle_ticks, draw_axis, first_axis
 
 from lessonkit.api import DROPPED, FIRST, INK, Chart, Figure, Frame, linalg, make_cloud
@@ -10,7 +9,7 @@ HEADING = linalg.direction(105)
 
 
 def figure() -> Figure:
-    shifts = np.arange(31) / 5
+    shifts = [step / 5 for step in range(31)]
     clouds = {shift: make_cloud() + shift * HEADING for shift in shifts}
     raw = {shift: first_axis(cloud) for shift, cloud in clouds.items()}
     centred = {shift: first_axis(linalg.centre(cloud)) for shift, cloud in clouds.items()}

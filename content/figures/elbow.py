@@ -10,7 +10,7 @@ SHOWN = 30
 
 def figure() -> Figure:
     clean, unit_noise = planted_matrix()
-    noises, planted = np.arange(1, 21) / 20, len(PLANTED)
+    noises, planted = [step / 20 for step in range(1, 21)], len(PLANTED)
     factors = {noise: linalg.svd(clean + noise * unit_noise) for noise in noises}
     k90 = {noise: linalg.rank_for(f.s, 0.9) for noise, f in factors.items()}
     above = {noise: int(np.sum(f.s > noise_threshold(noise))) for noise, f in factors.items()}

@@ -31,7 +31,7 @@ LOOKS = {
 def from_columns(picture: Array, k: int) -> Array:
     """Fit every column as a mix of k evenly spaced ones."""
     chosen = picture[:, ((np.arange(k) + 0.5) * picture.shape[1] / k).astype(int)]
-    return chosen @ (np.linalg.pinv(chosen) @ picture)
+    return np.asarray(chosen @ (np.linalg.pinv(chosen) @ picture))
 
 
 def from_blocks(picture: Array, k: int) -> Array:

@@ -1,13 +1,12 @@
 """A change of units turns the first axis, unless the columns are standardised."""
 
-import numpy as np
 from _shared import angle_ticks, draw_axis, first_axis
 
 from lessonkit.api import FIRST, INK, Chart, Figure, Frame, linalg, make_cloud
 
 
 def figure() -> Figure:
-    factors = np.logspace(-1, 1, 25)
+    factors = [10 ** (step / 12) for step in range(-12, 13)]
     clouds = {c: make_cloud() * [1, c] for c in factors}
     raw = {c: first_axis(cloud) for c, cloud in clouds.items()}
     standard = {c: first_axis(linalg.standardize(cloud)) for c, cloud in clouds.items()}

@@ -27,7 +27,8 @@ def svd(matrix: Array) -> SVD:
 def layers(factors: SVD, start: int, stop: int) -> Array:
     """The sum of σᵢ uᵢ vᵢᵀ over start < i ≤ stop."""
     u, s, vt = factors
-    return (u[..., start:stop] * s[..., None, start:stop]) @ vt[..., start:stop, :]
+    total: Array = (u[..., start:stop] * s[..., None, start:stop]) @ vt[..., start:stop, :]
+    return total
 
 
 def truncate(factors: SVD, k: int) -> Array:

@@ -55,6 +55,6 @@ def make_cloud() -> Array:
     """200 centred points whose deviations are exactly 2 and 0.6, the long axis at 30°."""
     noise = linalg.centre(np.random.default_rng(2).normal(size=(200, 2)))
     u, _, vt = linalg.svd(noise)
-    white: Array = u @ vt * np.sqrt(len(noise))
-    axes: Array = np.array([2 * linalg.direction(30), 0.6 * linalg.direction(120)])
-    return white @ axes
+    white = u @ vt * np.sqrt(len(noise))
+    axes = np.array([2 * linalg.direction(30), 0.6 * linalg.direction(120)])
+    return np.asarray(white @ axes)
