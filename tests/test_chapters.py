@@ -234,3 +234,10 @@ def test_a_figures_id_is_unique_across_pages(course):
 def test_html_in_an_attribute_becomes_text(course, markdown, attribute):
     course.write("p.svg", PICTURE)
     assert attribute in course.article(markdown)
+
+
+def test_the_contents_group_pages_by_folder_however_its_number_is_set_off(course):
+    for name in ("week10/a/index.md", "week10/b/index.md", "week 2/lab.md"):
+        course.write(name, "Notes.")
+    course.build("# Home")
+    assert re.findall(r'class="folder">([^<]*)', course.page()) == ["week 2", "week10"]

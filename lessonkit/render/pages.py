@@ -24,7 +24,8 @@ class Entry(NamedTuple):
 
     @property
     def folder(self) -> str:
-        return self.page.rpartition("/")[0]
+        """The outermost, under which the contents list it."""
+        return self.page.partition("/")[0] if "/" in self.page else ""
 
 
 class Pages:
