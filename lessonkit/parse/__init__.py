@@ -55,7 +55,8 @@ def holds_packages(folder: Path) -> bool:
 
 def reading_order(path: Path) -> tuple[bool, bool, list[int | str], str]:
     stem = (path.name if path.is_dir() else path.stem).casefold()
-    runs = [int(run) if i % 2 else run for i, run in enumerate(re.split(r"([0-9]+)", stem))]
+    pieces = re.split(r"[ _-]?([0-9]+)", stem)
+    runs = [int(piece) if i % 2 else piece for i, piece in enumerate(pieces)]
     return stem != "index", stem != "readme", runs, path.name
 
 
