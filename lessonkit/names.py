@@ -1,6 +1,6 @@
 """Which of a site's file names can stand together, on a disk that ignores case too."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 
 def folders_of(name: str) -> set[str]:
@@ -24,3 +24,8 @@ class Names:
         self.files.add(name.casefold())
         self.folders |= folders_of(name.casefold())
         return True
+
+
+def clashing(names: Collection[str], others: Collection[str]) -> set[str]:
+    """The names that cannot stand beside the others: the same but for case, or file and folder."""
+    return set(filter(Names(others).clashes, names)) if names and others else set()

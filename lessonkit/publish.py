@@ -14,7 +14,7 @@ from pathlib import Path
 from lessonkit.faults import ContentError, Fault, Place
 from lessonkit.lock import locked
 from lessonkit.model import Asset, Site, bytes_of, size_of
-from lessonkit.names import Names, folders_of
+from lessonkit.names import clashing, folders_of
 
 MANIFEST = ".lessonkit-files"
 UNFINISHED = ".lessonkit-unfinished"
@@ -24,8 +24,8 @@ def publish(site: Site, output: Path) -> None:
     with locked(output):
         ours = read_manifest(output)
         orphans = ours - site.files.keys()
-        obstacles = in_the_way(orphans, site.files.keys())
-        displaced = set(filter(Names(obstacles).clashes, site.files)) if obstacles else set()
+        obstacles = clashing(orphans, site.files.keys())
+        displaced = clashing(site.files.keys(), obstacles)
         changed = {name for name, data in site.files.items() if not holds(output, name, data)}
         refuse_to_overwrite(output, changed - displaced, ours)  # before anything is removed
         remove(output, obstacles)
@@ -51,11 +51,6 @@ def publish(site: Site, output: Path) -> None:
 def turn(output: Path, name: str) -> tuple[bool, bool]:
     """Pages come last, and what readers can reach already comes after what it will lead to."""
     return name.endswith(".html"), os.path.lexists(f"{output}/{name}")
-
-
-def in_the_way(orphans: set[str], names: Iterable[str]) -> set[str]:
-    """Old files where a folder must go, or the reverse, or whose name differs only in case."""
-    return set(filter(Names(names).clashes, orphans)) if orphans else set()
 
 
 def holds(output: Path, name: str, content: bytes | Asset) -> bool:

@@ -24,6 +24,10 @@ def noise_threshold(noise: float) -> float:
     return float(4 / np.sqrt(3) * noise * np.sqrt(SIDE))
 
 
+def layers_above_noise(s: Array, noise: float) -> int:
+    return int(np.sum(s > noise_threshold(noise)))
+
+
 def errors_against(clean: Array, factors: linalg.SVD, count: int) -> Array:
     """How far from `clean` the truncations at ranks 1 to `count` are."""
     truncations = linalg.truncations(factors, range(1, count + 1))
@@ -41,6 +45,12 @@ def draw_axis(
     """A line that runs off both sides of the chart."""
     far = 50 * linalg.direction(degrees)
     chart.segments(through - far, through + far, color, lw=2, ls="--" if dashed else "-", zorder=4)
+
+
+def spectrum_chart(first: int | None = None) -> Chart:
+    """Empty axes for all the singular values, or for the first so many."""
+    x = f"layer i (first {first})" if first else "layer i"
+    return Chart("Singular values", x, "σᵢ (log scale)", log=True, ranks=True)
 
 
 def angle_ticks(chart: Chart, top: int) -> None:

@@ -10,7 +10,8 @@ HEADING = linalg.direction(105)
 
 def figure() -> Figure:
     shifts = [step / 5 for step in range(31)]
-    clouds = {shift: make_cloud() + shift * HEADING for shift in shifts}
+    original = make_cloud()
+    clouds = {shift: original + shift * HEADING for shift in shifts}
     raw = {shift: first_axis(cloud) for shift, cloud in clouds.items()}
     centred = {shift: first_axis(linalg.centre(cloud)) for shift, cloud in clouds.items()}
 

@@ -1,8 +1,9 @@
 """Matrices with the same singular vectors, and spectra from flat to steep."""
 
 import numpy as np
+from _shared import spectrum_chart
 
-from lessonkit.api import DROPPED, Chart, Figure, Frame, Picture, linalg, percent
+from lessonkit.api import DROPPED, Figure, Frame, Picture, linalg, percent
 
 SIDE, RANK = 64, 8
 
@@ -12,7 +13,7 @@ def figure() -> Figure:
     # Random walks made orthonormal: the early vectors are smooth, as in real data.
     u, v = (linalg.svd(random.normal(size=(SIDE, SIDE)).cumsum(0)).u for _ in "uv")
     index = np.arange(1, SIDE + 1)
-    chart = Chart("Singular values", "layer i", "σᵢ (log scale)", log=True, ranks=True)
+    chart = spectrum_chart()
     chart.cut(RANK + 0.5)
 
     def frame(p: float) -> Frame:

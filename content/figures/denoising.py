@@ -1,7 +1,15 @@
 """Truncating a noisy matrix brings it closer to the clean one, up to a point."""
 
 import numpy as np
-from _shared import PLANTED, SIDE, errors_against, mark_best, noise_threshold, planted_matrix
+from _shared import (
+    PLANTED,
+    SIDE,
+    errors_against,
+    layers_above_noise,
+    mark_best,
+    noise_threshold,
+    planted_matrix,
+)
 
 from lessonkit.api import DROPPED, INK, Chart, Figure, Frame, Picture, linalg, percent
 
@@ -55,7 +63,7 @@ def figure(noise: float = 0.3) -> Figure:
         "best_error": errors.min(),
         "noisy_error": linalg.relative_error(noisy, clean),
         "threshold": noise_threshold(noise),
-        "threshold_k": np.sum(factors.s > noise_threshold(noise)),
+        "threshold_k": layers_above_noise(factors.s, noise),
         "median_k": np.sum(factors.s > 2.858 * np.median(factors.s)),
     }
     return Figure(ranks, frame, values=values)

@@ -1,7 +1,14 @@
 """Noise swallows the elbow, and sends the 90% rule the wrong way."""
 
 import numpy as np
-from _shared import PLANTED, errors_against, noise_threshold, planted_matrix
+from _shared import (
+    PLANTED,
+    errors_against,
+    layers_above_noise,
+    noise_threshold,
+    planted_matrix,
+    spectrum_chart,
+)
 
 from lessonkit.api import DROPPED, INK, MUTED, Chart, Figure, Frame, linalg
 
@@ -13,13 +20,11 @@ def figure() -> Figure:
     noises, planted = [step / 20 for step in range(1, 21)], len(PLANTED)
     factors = {noise: linalg.svd(clean + noise * unit_noise) for noise in noises}
     k90 = {noise: linalg.rank_for(f.s, 0.9) for noise, f in factors.items()}
-    above = {noise: int(np.sum(f.s > noise_threshold(noise))) for noise, f in factors.items()}
+    above = {noise: layers_above_noise(f.s, noise) for noise, f in factors.items()}
     best = {noise: errors_against(clean, f, SHOWN).argmin() + 1 for noise, f in factors.items()}
 
     index = np.arange(1, SHOWN + 1)
-    spectrum = Chart(
-        "Singular values", f"layer i (first {SHOWN})", "σᵢ (log scale)", log=True, ranks=True
-    )
+    spectrum = spectrum_chart(SHOWN)
     spectrum.line([], [], INK, lw=1.2, ls=":", label="noise threshold")
     spectrum.dots(index[:planted], PLANTED, MUTED, ms=11, mfc="none", mew=1, label="clean σᵢ")
     spectrum.legend()

@@ -1,6 +1,7 @@
 """As a camera sweeps round an object, a third singular value rises out of the noise."""
 
 import numpy as np
+from _shared import spectrum_chart
 
 from lessonkit.api import DROPPED, INK, KEPT, Array, Chart, Figure, Frame, linalg
 
@@ -20,9 +21,7 @@ def figure() -> Figure:
     shape = np.array(knot) / 3
     jitter = NOISE * np.random.default_rng(2).normal(size=(VIEWS, 2, POINTS))
     tracks = Chart("The last view, and each point’s track", "across", "up", reach=(1.25, 1.1))
-    spectrum = Chart(
-        "Singular values", f"layer i (first {SHOWN})", "σᵢ (log scale)", log=True, ranks=True
-    )
+    spectrum = spectrum_chart(SHOWN)
     index = np.arange(1, SHOWN + 1)
 
     def frame(sweep: int) -> Frame:

@@ -27,9 +27,9 @@ def figure() -> Figure:
     edge_on.line([-3, 3], [0, 0], MUTED, lw=1, ls="--", label="true wall")
     edge_on.line([], [], FIRST, label="fitted")
     edge_on.legend()
-    oblique.legend(
-        [oblique.line([], [], FIRST, label="fitted"), oblique.line([], [], SECOND, label="normal")]
-    )
+    oblique.line([], [], FIRST, label="fitted")
+    oblique.line([], [], SECOND, label="normal")
+    oblique.legend()
 
     def frame(noise: float) -> Frame:
         points = wall + noise * jitter

@@ -38,7 +38,7 @@ def figure() -> Figure:
     curves.legend()
 
     def frame(degrees: int) -> Frame:
-        (along, between), (_, across) = covariance(degrees)
+        (along, between), (_, across) = sweep[degrees]
         axis = linalg.direction(degrees)
         plane.segments(cloud, np.outer(cloud @ axis, axis), DROPPED, lw=0.7, alpha=0.6)
         draw_axis(plane, degrees, FIRST)

@@ -7,7 +7,8 @@ from lessonkit.api import FIRST, INK, Chart, Figure, Frame, linalg, make_cloud
 
 def figure() -> Figure:
     factors = [10 ** (step / 12) for step in range(-12, 13)]
-    clouds = {c: make_cloud() * [1, c] for c in factors}
+    original = make_cloud()
+    clouds = {c: original * [1, c] for c in factors}
     raw = {c: first_axis(cloud) for c, cloud in clouds.items()}
     standard = {c: first_axis(linalg.standardize(cloud)) for c, cloud in clouds.items()}
 

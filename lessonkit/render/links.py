@@ -18,7 +18,7 @@ from lessonkit.names import Names
 from lessonkit.render.addresses import Relative
 from lessonkit.render.figures import data_file
 
-ADDRESS = re.compile(r"(?P<path>[^?#]*)(?P<query>[^#]*)(?:#(?P<anchor>.*))?", re.S)
+ADDRESS = re.compile(r"(?P<path>[^?#]*)[^#]*(?:#(?P<anchor>.*))?", re.S)
 REMOTE = re.compile(r"(?i)(?:https?:|ftp:)?//")
 ON_THIS_COMPUTER = re.compile(r"(?i)file:|[a-z]:[\\/]")
 SCHEME = re.compile(r"(?i)[a-z][a-z0-9+.-]*:|//")
@@ -92,7 +92,7 @@ class Links:
 
     def page_named(self, name: str) -> Chapter | None:
         """By its Markdown file, its own name, or its folder."""
-        stem = re.sub(r"(?i)\.(md|markdown)$", "", name)
+        stem = name.rpartition(".")[0] if name.lower().endswith(MARKDOWN_SUFFIXES) else name
         inside = "" if name == "." else f"{name}/"
         names = (name, f"{stem}.html", f"{inside}index.html", f"{inside}README.html")
         return next((self.chapters[n] for n in names if n in self.chapters), None)

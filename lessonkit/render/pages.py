@@ -44,6 +44,7 @@ class Pages:
         self.index = links.chapters["index.html"]
         self.chapters = [self.index, *(c for c in lesson.chapters if c is not self.index)]
         self.entries = [Entry(chapter.page, self.title_of(chapter)) for chapter in self.chapters]
+        self.site_title = lesson.settings.title or self.entries[0].title
 
     def slots(self, chapter: Chapter, addresses: Relative) -> Slots:
         shared = (self.lesson, self.figures, self.links, self.faults)
@@ -68,7 +69,7 @@ class Pages:
         return self.theme.render(
             "page.html",
             site=settings,
-            site_title=settings.title or self.entries[0].title,
+            site_title=self.site_title,
             addresses=addresses,
             page=chapter.page,
             title=self.entries[position].title,
@@ -114,7 +115,7 @@ class Pages:
         return self.theme.render(
             "404.html",
             site=settings,
-            site_title=settings.title or self.entries[0].title,
+            site_title=self.site_title,
             icon=data_address("favicon.svg", self.theme.find("favicon.svg").read_bytes()),
         ).encode()
 

@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator
 
 from lessonkit.compute.draw.theme import CHARACTER_WIDTH, LINE_HEIGHT, apply_theme
-from lessonkit.compute.draw.ticks import simplify_ticks, tick_labels
+from lessonkit.compute.draw.ticks import ROUND_STEPS, simplify_ticks, tick_labels
 
 WIDTH = 320  # fits a phone at its own size
 DPI = 72  # a point is a pixel
@@ -92,7 +92,7 @@ def lay_out(
     widest = CHARACTER_WIDTH * max(map(length, tick_labels(axes.xaxis)), default=0)
     room = max(2, min(X_TICKS, int((WIDTH - left - RIGHT) / (widest + 14))))
     if isinstance(locator := axes.xaxis.get_major_locator(), MaxNLocator):
-        locator.set_params(nbins=room, steps=[1, 2, 5, 10] if room > 3 else [1, 2, 3, 4, 5, 10])
+        locator.set_params(nbins=room, steps=ROUND_STEPS if room > 3 else [1, 2, 3, 4, 5, 10])
     elif isinstance(locator, LogLocator):
         locator.set_params(numticks=room + 1)
 

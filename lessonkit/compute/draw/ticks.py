@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from matplotlib import ticker
 from matplotlib.axis import Axis
 
+ROUND_STEPS = [1, 2, 5, 10]
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -39,9 +40,8 @@ def spell(value: float, largest: float) -> str:
 def simplify_ticks(axis: Axis, most: int, whole: bool = False, percent: bool = False) -> None:
     locator, log = axis.get_major_locator(), axis.get_scale() == "log"
     if type(locator) is ticker.AutoLocator:
-        steps = [1, 2, 5, 10]
         axis.set_major_locator(
-            ticker.MaxNLocator(most, steps=steps, integer=whole, min_n_ticks=2 - whole)
+            ticker.MaxNLocator(most, steps=ROUND_STEPS, integer=whole, min_n_ticks=2 - whole)
         )
     elif isinstance(locator, ticker.LogLocator):
         # A short range has too few powers of ten to read a value from.
