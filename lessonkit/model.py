@@ -1,6 +1,7 @@
 """The values that pass one way through the build: parse, compute, render, publish."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -118,6 +119,9 @@ class Asset(NamedTuple):
         with self.file.open("rb") as stream:
             stream.seek(self.offset)
             return stream.read(self.size)
+
+
+ASSET_NAME = re.compile(r"assets/[0-9a-f]{12}\.\w+")
 
 
 def asset_name(data: bytes, suffix: str) -> str:

@@ -214,3 +214,14 @@ def test_an_output_and_a_cache_inside_the_content_start_no_loop(course, serve):
     course.write("index.md", "Again.")
     assert preview.shows("Again.")
     assert preview.settles()
+
+
+def test_a_browser_may_keep_only_files_that_are_named_by_their_content(course, serve):
+    course.write("assets/my-diagram-1.txt", "A name as long as a hash.")
+    preview = serve("[notes](assets/my-diagram-1.txt)")
+    (script,) = (name for name in course.files() if name.endswith(".js"))
+    for name, rule in ((script, "max-age=600"), ("assets/my-diagram-1.txt", "no-cache")):
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", preview.port)) as server:
+            server.request("HEAD", f"/{name}")
+            response = server.getresponse()
+            assert (response.status, response.getheader("Cache-Control")) == (200, rule)

@@ -13,6 +13,7 @@ from socketserver import ThreadingTCPServer
 from typing import Any
 from urllib.parse import parse_qs, quote, unquote
 
+from lessonkit.model import ASSET_NAME
 from lessonkit.project import UsageError
 from lessonkit.publish import read_manifest
 from lessonkit.render.addresses import media_type
@@ -96,7 +97,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def answer(self, status: HTTPStatus, name: str, body: bytes, **headers: str) -> None:
         self.send_response(status)
-        lasting = name.startswith("assets/") and len(Path(name).stem) == 12
+        lasting = ASSET_NAME.fullmatch(name)  # an author's own assets/ may change under one name
         headers["Cache-Control"] = "max-age=600" if lasting else "no-cache"
         headers["Content-Type"] = media_type(name)
         headers["Content-Length"] = str(len(body))
