@@ -80,5 +80,5 @@ def dragging(page: Page) -> Iterator[tuple[str, str]]:
         "Slider input to paint, CPU slowed 4 times",
         f"median {typical:.1f} ms; 95% within {slow:.1f} ms",
     )
-    yield "Inputs whose picture missed their display frame", f"{late} of {len(times)}"
+    yield "Inputs that waited for a picture to load", f"{late} of {len(times)}"
     yield "Layout shift over all of that", f"{page.evaluate('shifted'):g}"
