@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from lessonkit.compute.sources import load_image
+from lessonkit.figures.sources import load_image
 
 ROOT = Path(__file__).resolve().parent.parent
 LESSON = ROOT / "content"

@@ -9,7 +9,7 @@ import sys
 import time
 from pathlib import Path
 
-from lessonkit.faults import ContentError, describe
+from lessonkit.faults import ContentError, error_text
 from lessonkit.project import Project, UsageError
 
 
@@ -59,7 +59,7 @@ def exit_status(options: argparse.Namespace) -> int:
         print(f"lessonkit: {error}", file=sys.stderr)
         return 2
     except (ContentError, OSError) as error:
-        print(describe(error), file=sys.stderr)
+        print(error_text(error), file=sys.stderr)
         return 1
     return 0
 

@@ -44,11 +44,15 @@ class OptionError(Exception):
         self.option = option
 
 
-def describe(error: ContentError | OSError) -> str:
+def error_text(error: ContentError | OSError) -> str:
     if isinstance(error, ContentError):
         return str(error)
     place = Place(Path(error.filename)) if error.filename else "lessonkit"
     return f"{place}: {error.strerror or error}; check the file, its permissions and the disk"
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 
 
 def suggest(name: str, known: Iterable[str], otherwise: str = "") -> str:

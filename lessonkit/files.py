@@ -9,23 +9,6 @@ from lessonkit.faults import ContentError, Fault, Place, suggest
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 
 
-def read_text(file: Path) -> str:
-    import charset_normalizer
-
-    # A one-byte sample turns off the scoring of "odd" text, which maths and tables would fail.
-    match = charset_normalizer.from_bytes(
-        file.read_bytes(),
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        preemptive_behaviour=False,
-        steps=1,
-        chunk_size=1,
-        threshold=10,
-    ).best()
-    if match is None or "\0" in (text := str(match)):
-        raise ContentError(Fault(Place(file), "this is not a text file; save it as UTF-8 text"))
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
 def stamp(path: str) -> str:
     try:
         status = Path(path).stat()

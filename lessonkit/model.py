@@ -154,6 +154,7 @@ class FigureData(TypedDict):
     values: dict[str, Any]
     note: str
     remark: str
+    notes: list[tuple[str, int | None, str]]  # the file, line and message of each
     table: list[list[str]]
     panels: list[PanelData]
     frames: list[FrameData]  # empty when a fault elsewhere made drawing pointless

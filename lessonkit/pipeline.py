@@ -7,8 +7,10 @@ from typing import NamedTuple
 from lessonkit import limits
 from lessonkit.compute import compute_figures
 from lessonkit.compute.cache import Cache
+from lessonkit.faults import Fault, count
 from lessonkit.lock import locked
 from lessonkit.model import Site
+from lessonkit.notes import taking_notes
 from lessonkit.parse import read_lesson
 from lessonkit.project import Project
 from lessonkit.publish import publish
@@ -18,16 +20,19 @@ from lessonkit.render.theme import Theme
 
 class Report(NamedTuple):
     site: Site
+    remarks: tuple[Fault, ...]  # warnings and notes, which do not stop a build
+    drafts: int
     computed: int
     reused: int
     seconds: float
 
     def show(self) -> None:
-        for remark in self.site.remarks:
+        for remark in self.remarks:
             print(remark, file=sys.stderr)
         pages, size = self.site.pages, self.site.size / limits.MB
+        drafts = f", left out {count(self.drafts, 'draft')}" if self.drafts else ""
         print(
-            f"Built {pages} page{'' if pages == 1 else 's'}; figures: {self.computed} computed, "
+            f"Built {count(pages, 'page')}{drafts}; figures: {self.computed} computed, "
             f"{self.reused} reused; {size:.1f} MB in {self.seconds:.2f} s",
             flush=True,
         )
@@ -37,15 +42,18 @@ def build(project: Project, started: float | None = None, cache: Cache | None = 
     """Raises ContentError, with every fault found, before the output folder is touched."""
     started = started or time.perf_counter()
     cache = cache or Cache(project)
-    with locked(project.cache):
+    with locked(project.cache), taking_notes() as notes:
         try:
-            lesson = read_lesson(project)
+            lesson = read_lesson(project, cache.store)
             theme = Theme(project)
             figures = compute_figures(lesson, cache)
-            site = render_site(lesson, figures, theme, cache)
+            site = render_site(lesson, figures, theme, project, cache.store)
             publish(site, project.output)
-            cache.mark_published()
+            cache.store.mark_published()
         finally:
-            cache.prune()
+            cache.store.prune()
     reused = len(lesson.figures) - figures.computed
-    return Report(site, figures.computed, reused, time.perf_counter() - started)
+    remarks = tuple(dict.fromkeys([*notes, *site.remarks]))
+    return Report(
+        site, remarks, len(lesson.drafts), figures.computed, reused, time.perf_counter() - started
+    )

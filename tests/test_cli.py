@@ -5,13 +5,13 @@ import os
 import random
 import re
 import signal
-import sqlite3
 import time
 
 import pytest
 from support import Course, figure, fresh_files, own_figure, picture, png, until
 
 from lessonkit import limits
+from lessonkit.lock import locked
 
 SUMMARY = r"Built 1 page; figures: 1 computed, 0 reused; \d+\.\d MB in \d+\.\d\d s\n"
 FOR_EVER = "(CONTENT / 'started').touch()\ntime.sleep(600)\nvalue = 1"
@@ -155,8 +155,7 @@ def test_ctrl_c_reaches_a_program_that_a_figure_started(course):
 @posix
 def test_ctrl_c_while_waiting_for_another_build(course):
     course.build("Hello.")
-    with contextlib.closing(sqlite3.connect(course.cache / ".lessonkit-lock")) as lock:
-        lock.execute("BEGIN EXCLUSIVE")
+    with locked(course.cache):
         build = course.start()
         assert build.stderr.readline().startswith("Waiting for another build")
         build.send_signal(signal.SIGINT)

@@ -4,7 +4,6 @@ import inspect
 import math
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -12,23 +11,6 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 from lessonkit.faults import ContentError, Fault, OptionError, suggest
 from lessonkit.files import locate
 from lessonkit.model import FLAGS, FigureSpec, Typed
-
-
-@dataclass(frozen=True)
-class Between:
-    """Bounds a number, as in `Annotated[int, Between(1, 64)]`."""
-
-    low: float
-    high: float
-
-    def __call__(self, value: float | None) -> None:
-        if value is not None and not self.low <= value <= self.high:
-            raise ValueError(f"is out of range; give a number from {self.low:,} to {self.high:,}")
-
-
-def if_file(check: Callable[[Path], None]) -> Callable[[object], None]:
-    """For an option that takes a file or a word: check it only when it is a file."""
-    return lambda value: check(value) if isinstance(value, Path) else None
 
 
 def convert_options(

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from lessonkit import limits
-from lessonkit.compute.cache import EntryWriter
-from lessonkit.compute.draw.chart import Chart
-from lessonkit.compute.draw.picture import Encoder, Picture
-from lessonkit.compute.figure import Figure, Frame, Panel
+from lessonkit.compute.encoder import Encoder
 from lessonkit.faults import suggest
+from lessonkit.figures.draw.chart import Chart
+from lessonkit.figures.draw.picture import Picture
+from lessonkit.figures.figure import Figure, Frame, Panel
 from lessonkit.model import FigureData, FrameData, PanelData
+from lessonkit.store import EntryWriter
 
 
 def plain(value: Any) -> Any:
@@ -45,6 +46,7 @@ def describe(figure: Figure) -> FigureData:
         note=figure.note,
         remark=figure.remark,
         table=[list(map(str, row)) for row in figure.table],
+        notes=[],
         panels=[],
         frames=[],
     )

@@ -12,9 +12,10 @@ from typing import NamedTuple, cast
 
 from lessonkit import limits
 from lessonkit.compute import processes
-from lessonkit.compute.cache import Cache, read_entry
+from lessonkit.compute.cache import Cache
 from lessonkit.faults import ContentError, Fault
 from lessonkit.model import Computed, FigureSpec
+from lessonkit.text import site_language
 
 FRAMES_TO_JUDGE_SIZE = 24
 SINGLE_FILE_GROWTH = 1 + 4 / 3  # every asset once more, in base64
@@ -76,7 +77,9 @@ class Schedule:
 
     def compute(self, spec: FigureSpec) -> None:
         entry = self.cache.entry(spec) if self.drawing else None
-        process, pipe = processes.start("compute", spec, self.cache.project, entry)
+        process, pipe = processes.start(
+            "compute", spec, self.cache.project, entry, site_language.get()
+        )
         self.running[pipe] = Worker(process, [spec], checks=False)
 
     def stop(self, pipe: Connection) -> None:
@@ -128,7 +131,7 @@ class Schedule:
                     self.compute(worker.specs[0])
 
     def collect(self, spec: FigureSpec, undrawn: Computed | None) -> None:
-        computed = undrawn or read_entry(self.cache.entry(spec))[1]
+        computed = undrawn or self.cache.read(spec)
         if computed is None:
             raise OSError(0, "a new cache entry cannot be read", str(self.cache.entry(spec)))
         self.done[spec.id] = computed

@@ -9,17 +9,18 @@ from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from lessonkit.compute.cache import EntryWriter
-from lessonkit.compute.figure import Figure
 from lessonkit.compute.inputs import INSTALLED, Inputs
-from lessonkit.compute.kinds import find_kind
+from lessonkit.compute.loading import find_kind
 from lessonkit.compute.options import convert_options
-from lessonkit.compute.read.image_metadata import without_metadata
 from lessonkit.compute.record import describe, draw_frames
 from lessonkit.compute.schedule import Progress
 from lessonkit.faults import ContentError, Fault, OptionError, Place
+from lessonkit.figures.figure import Figure
 from lessonkit.model import Computed, FigureSpec
+from lessonkit.notes import taking_notes
 from lessonkit.project import Project
+from lessonkit.store import EntryWriter
+from lessonkit.text import site_language
 
 SECONDS_BETWEEN_REPORTS = 0.1
 
@@ -36,12 +37,15 @@ def check(pipe: Connection, specs: list[FigureSpec], project: Project) -> None:
         pipe.send(None)
 
 
-def compute(pipe: Connection, spec: FigureSpec, project: Project, entry: Path | None) -> None:
+def compute(
+    pipe: Connection, spec: FigureSpec, project: Project, entry: Path | None, language: str
+) -> None:
     """Write the figure to `entry`. Without one, send its values and draw nothing."""
+    site_language.set(language)
     inputs = Inputs()
     reported = time.monotonic()
     try:
-        with blame(spec, project) as suspects:
+        with blame(spec, project) as suspects, taking_notes() as notes:
             make = prepare(spec, project, inputs.note)
             suspects.append(make.func)
             figure = make()
@@ -56,25 +60,11 @@ def compute(pipe: Connection, spec: FigureSpec, project: Project, entry: Path | 
                 if time.monotonic() - reported > SECONDS_BETWEEN_REPORTS:
                     pipe.send(Progress(done, len(figure.positions), writer.size))
                     reported = time.monotonic()
-            writer.finish(data, inputs.fingerprints())
+            data["notes"] = [(str(n.place.file), n.place.line, n.message) for n in notes]
+            writer.finish({"data": data, "inputs": inputs.fingerprints()})
     except ContentError as error:
         pipe.send(error)
     else:
-        pipe.send(None)
-
-
-def clean_photo(pipe: Connection, photo: Path, place: Place, entry: Path) -> None:
-    inputs = Inputs()
-    try:
-        cleaned = without_metadata(photo)
-    except OptionError as error:
-        pipe.send(ContentError(Fault(place, str(error))))
-    except ContentError as error:
-        pipe.send(error)
-    else:
-        writer = EntryWriter(entry)
-        writer.add(cleaned, photo.suffix)
-        writer.finish({}, inputs.fingerprints())
         pipe.send(None)
 
 

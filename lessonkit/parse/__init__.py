@@ -10,17 +10,19 @@ from lessonkit.faults import ContentError, Fault, Place
 from lessonkit.files import MARKDOWN_SUFFIXES, require_inside
 from lessonkit.model import Chapter, FigureBlock, FigureSpec, Lesson, Settings
 from lessonkit.parse.chapter import read_chapter
-from lessonkit.parse.memory import forget_all_but, store_for
 from lessonkit.parse.settings import read_settings
 from lessonkit.project import Project
+from lessonkit.store import Store
+from lessonkit.text import site_language
 
 
-def read_lesson(project: Project) -> Lesson:
+def read_lesson(project: Project, store: Store) -> Lesson:
     settings, faults = read_settings(project.content)
+    site_language.set(settings.language)
     pages: dict[str, Chapter] = {}
     drafts = []
     for file in markdown_files(project.content, project):
-        chapter = read_page(file, project, settings)
+        chapter = read_page(file, project.content, settings, store)
         if chapter.draft:
             drafts.append(chapter)
             continue
@@ -31,7 +33,6 @@ def read_lesson(project: Project) -> Lesson:
         pages.setdefault(chapter.page.casefold(), chapter)
     if not pages:
         faults.append(Fault(Place(project.content), "there is no page to build; add index.md"))
-    forget_all_but((chapter.page for chapter in pages.values()), project.cache)
     figures = unique_figures(list(pages.values()), faults)
     return Lesson(settings, tuple(pages.values()), tuple(drafts), figures, tuple(faults))
 
@@ -60,15 +61,14 @@ def reading_order(path: Path) -> tuple[bool, bool, list[int | str], str]:
     return stem != "index", stem != "readme", runs, path.name
 
 
-def read_page(file: Path, project: Project, settings: Settings) -> Chapter:
-    content = project.content
+def read_page(file: Path, content: Path, settings: Settings, store: Store) -> Chapter:
     page = unicodedata.normalize("NFC", file.relative_to(content).with_suffix(".html").as_posix())
     if re.search("[\ud800-\udfff]", page):  # how Python holds bytes that are not UTF-8
         fault = Fault(Place(file), "this file's name is not UTF-8 text; rename it")
         return Chapter(file, ascii(page), faults=(fault,))
     try:
         require_inside(file, content, Place(file), file.name)
-        return read_chapter(file, page, settings, store_for(page, project.cache))
+        return read_chapter(file, page, settings, store.file_for("chapter", page))
     except ContentError as error:
         return Chapter(file, page, faults=tuple(error.faults))
     except OSError as error:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from lessonkit import limits
 from lessonkit.faults import ContentError, Fault, Place
-from lessonkit.files import read_text
 from lessonkit.model import Chapter, Settings
 from lessonkit.parse.front_matter import split_front_matter
 from lessonkit.parse.listings import Listings
@@ -18,6 +17,7 @@ from lessonkit.parse.syntax.comments import without_comments
 from lessonkit.parse.syntax.lines import LineParser
 from lessonkit.parse.syntax.spans import CODE, shield
 from lessonkit.parse.syntax.state import ChapterState
+from lessonkit.text import read_text
 
 # Python-Markdown marks its own placeholders with two of these. Colour codes come with text
 # pasted from a terminal.

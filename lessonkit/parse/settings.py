@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from lessonkit.faults import ContentError, Fault, Place, suggest
-from lessonkit.files import read_text, require_inside
+from lessonkit.files import require_inside
 from lessonkit.model import Settings
 from lessonkit.parse.mapping import QUOTING
-from lessonkit.parse.tex import macro_problem
+from lessonkit.tex import macro_problem
+from lessonkit.text import read_text
 
 NAMES = [field.name for field in fields(Settings)]
 SHAPES = {

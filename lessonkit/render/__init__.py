@@ -2,23 +2,26 @@
 
 import json
 from collections import ChainMap
+from pathlib import Path
 
 from lessonkit import limits
-from lessonkit.compute.cache import Cache
 from lessonkit.faults import ContentError, Fault, Place
 from lessonkit.model import Asset, Figures, Lesson, Site
+from lessonkit.project import Project
 from lessonkit.render.addresses import Embedded, Relative
 from lessonkit.render.figures import data_file, published_data
 from lessonkit.render.links import Links
 from lessonkit.render.pages import Pages
 from lessonkit.render.theme import Theme
+from lessonkit.store import Store
 
 OFFLINE_IS_TAKEN = "--single-file needs this folder's name; rename it"
 
 
-def render_site(lesson: Lesson, figures: Figures, theme: Theme, cache: Cache) -> Site:
+def render_site(
+    lesson: Lesson, figures: Figures, theme: Theme, project: Project, store: Store
+) -> Site:
     """Raises ContentError with the faults of this stage and of those before it."""
-    project = cache.project
     files: dict[str, bytes | Asset] = {".nojekyll": b""}
     faults = [*lesson.faults, *figures.faults]
     remarks = []
@@ -26,10 +29,13 @@ def render_site(lesson: Lesson, figures: Figures, theme: Theme, cache: Cache) ->
         if computed := figures.by_id.get(spec.id):
             files |= computed.assets
             files[data_file(spec)] = json.dumps(published_data(spec, computed.data)).encode()
+            remarks += [
+                Fault(Place(Path(f), line), text) for f, line, text in computed.data["notes"]
+            ]
             if remark := computed.data["remark"]:
                 remarks.append(Fault(spec.place, f"note: {remark}"))
 
-    links = Links(lesson, cache, files, faults, remarks)
+    links = Links(lesson, project.content, store, files, faults, remarks)
     pages = Pages(lesson, figures, theme, links, faults, project.single_file)
     for chapter in pages.chapters:
         files[chapter.page] = pages.render(chapter, Relative(chapter.page))

@@ -9,14 +9,14 @@ from urllib.parse import unquote
 
 from markupsafe import escape
 
-from lessonkit.compute.cache import Cache
-from lessonkit.compute.photos import publishable
 from lessonkit.faults import ContentError, Fault, suggest
 from lessonkit.files import MARKDOWN_SUFFIXES, locate
 from lessonkit.model import Asset, Chapter, Lesson, Link
 from lessonkit.names import Names
+from lessonkit.pictures.cleaning import publishable
 from lessonkit.render.addresses import Relative
 from lessonkit.render.figures import data_file
+from lessonkit.store import Store
 
 ADDRESS = re.compile(r"(?P<path>[^?#]*)[^#]*(?:#(?P<anchor>.*))?", re.S)
 REMOTE = re.compile(r"(?i)(?:https?:|ftp:)?//")
@@ -29,12 +29,13 @@ class Links:
     def __init__(
         self,
         lesson: Lesson,
-        cache: Cache,
+        content: Path,
+        store: Store,
         files: dict[str, bytes | Asset],
         faults: list[Fault],
         remarks: list[Fault],
     ) -> None:
-        self.cache, self.content = cache, cache.project.content
+        self.content, self.store = content, store
         self.files, self.faults, self.remarks = files, faults, remarks
         self.chapters = {c.page: c for c in (*lesson.drafts, *lesson.chapters)}
         if not any(chapter.page == "index.html" for chapter in lesson.chapters):
@@ -116,7 +117,7 @@ class Links:
                 raise fault(link, f"browsers cannot show {file.name}; save it as PNG, JPEG or SVG")
             if name.startswith("../") or not self.names.claim(name):
                 raise fault(link, f"the site cannot hold a file named {name}; rename or move it")
-            self.files[name] = publishable(file, link.place, self.cache)
+            self.files[name] = publishable(file, link.place, self.store)
             self.copied[file] = name
         return self.copied[file]
 

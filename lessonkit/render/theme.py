@@ -11,10 +11,10 @@ import jinja2
 from jinja2.bccache import Bucket
 
 from lessonkit.faults import ContentError, Fault, Place
-from lessonkit.files import read_text
 from lessonkit.model import Asset, asset_name
 from lessonkit.palette import NEGATIVE, POSITIVE, THEME, css_variables
 from lessonkit.project import SHIPPED, Project
+from lessonkit.text import read_text
 
 LOCAL_URL = re.compile(
     r"""(?s)/\*.*?\*/|url\(["']?(?P<file>(?!/)[^"':()#]+)["']?\)"""

@@ -5,7 +5,7 @@ import threading
 import traceback
 
 from lessonkit.compute.cache import Cache
-from lessonkit.faults import ContentError, describe
+from lessonkit.faults import ContentError, error_text
 from lessonkit.pipeline import build
 from lessonkit.project import Project
 from lessonkit.serve.server import Preview, open_server
@@ -29,7 +29,7 @@ def rebuild(cache: Cache, preview: Preview) -> None:
     try:
         report = build(cache.project, cache=cache)
     except (ContentError, OSError) as error:
-        faults = describe(error)
+        faults = error_text(error)
     except Exception:  # even a bug of ours may pass with the next save
         faults = traceback.format_exc()
     else:

@@ -6,7 +6,7 @@ import re
 from lessonkit.model import Equation, EquationRef, Formula
 from lessonkit.parse.syntax.comments import without_comments
 from lessonkit.parse.syntax.state import ChapterState
-from lessonkit.parse.tex import TexError
+from lessonkit.tex import TexError
 from lessonkit.tokens import TOKEN
 
 REFERENCE = re.compile(r"\\(eqref|ref)\s*\{([^{}]*)\}")

@@ -6,7 +6,7 @@ from pathlib import Path
 from lessonkit.faults import Fault, Place
 from lessonkit.model import Equation, Heading, Settings, Slot
 from lessonkit.parse.listings import Listings
-from lessonkit.parse.tex import Typesetter
+from lessonkit.tex import Typesetter
 from lessonkit.tokens import token
 
 RESERVED = "lk-"  # starts every id in the templates

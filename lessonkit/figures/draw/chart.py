@@ -1,0 +1,150 @@
+"""A matplotlib chart whose axes are drawn once, under the marks of each frame."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
+from matplotlib.transforms import Affine2D, ScaledTranslation
+from numpy.typing import ArrayLike
+
+from lessonkit.figures.draw.layout import WIDTH, Plane, add_legend, lay_out, make_axes
+from lessonkit.figures.draw.overlays import Overlays
+from lessonkit.figures.draw.svg import to_svg
+from lessonkit.palette import INK, KEPT, MUTED
+
+OUTLINE = {"mew", "mec", "mfc", "markeredgewidth", "markeredgecolor", "markerfacecolor"}
+
+
+class Chart:
+    """What is drawn before the frames stays. What a frame draws belongs to that frame alone.
+
+    Draw with the methods here, or with any method of `axes`, a matplotlib Axes.
+    """
+
+    made: ClassVar[list["Chart"]] = []  # by this process, which computes one figure
+
+    def __init__(
+        self,
+        title: str,
+        x: str,
+        y: str,
+        *,
+        log: bool = False,
+        percent: bool = False,
+        ranks: bool = False,
+        reach: tuple[float, float] | None = None,
+        centre: tuple[float, float] = (0, 0),
+        height: int = 250,
+    ) -> None:
+        """`log` and `percent` apply to y, and `ranks` keeps x whole. `reach` makes a plane with
+        equal scales and fixed limits, at least so far from `centre` in x and in y."""
+        self.title, self.height = title, height
+        self.plane = Plane(centre, reach) if reach else None
+        self.footer = 0  # the legend's height
+        self.ranks, self.percent = ranks, percent
+        self.axes = make_axes(x, y)
+        if log:
+            self.axes.set_yscale("log", nonpositive="mask")
+        self.overlays = Overlays(self.axes)
+        self.made.append(self)
+
+    def line(self, x: ArrayLike, y: ArrayLike, color: str = KEPT, **style: Any) -> Line2D:
+        """`style` takes what a matplotlib Line2D does, such as ls, lw, marker and label."""
+        if style.get("marker") in Line2D.filled_markers and OUTLINE.isdisjoint(style):
+            style["mew"] = 0  # an outline would show as a dark ring on a translucent dot
+        x, y = np.atleast_1d(x, y)
+        for axis, values in ((self.axes.xaxis, x), (self.axes.yaxis, y)):
+            if values.dtype.kind not in "biuf":
+                axis.update_units(values)  # type: ignore[no-untyped-call]  # dates or names
+        line = Line2D(x, y, color=color, **style)
+        self.add(line, self.axes.add_line)
+        return line
+
+    def add(self, mark: Artist, add_and_widen: Callable[[Any], object]) -> None:
+        if self.plane or not (self.axes.get_autoscalex_on() or self.axes.get_autoscaley_on()):
+            self.axes.add_artist(mark)  # quicker, with no limits to widen
+        else:
+            add_and_widen(mark)
+            self.axes.autoscale(None)  # type: ignore[arg-type]  # as `plot` would ask for
+
+    def dots(self, x: ArrayLike, y: ArrayLike, color: str = KEPT, **style: Any) -> Line2D:
+        many = np.size(x) > 80
+        usual = {
+            "ls": "",
+            "marker": "o",
+            "ms": 4.5 if many else 8,
+            "alpha": 0.65 if many else 1,
+            "zorder": 3,
+        }
+        return self.line(x, y, color, **(usual | style))
+
+    def segments(self, start: ArrayLike, end: ArrayLike, color: str = MUTED, **style: Any) -> None:
+        """A stroke from each (x, y) row of `start` to that of `end`."""
+        first, last = np.broadcast_arrays(np.atleast_2d(start), np.atleast_2d(end))
+        x, y = np.stack([first, last, np.full(first.shape, np.nan)], axis=1).reshape(-1, 2).T
+        self.line(x, y, color, **({"lw": 1, "solid_capstyle": "butt"} | style))
+
+    def area(self, x: ArrayLike, y: ArrayLike, color: str = KEPT, **style: Any) -> None:
+        """A filled outline."""
+        style = {"lw": 0, **style}
+        self.add(
+            Polygon(np.column_stack([x, y]), color=color, **style),
+            self.axes.add_patch,
+        )
+
+    def cut(self, x: float) -> None:
+        """A dashed upright line, such as the place where a spectrum is cut."""
+        across = self.axes.get_xaxis_transform()
+        self.axes.add_artist(Line2D([x, x], [0, 1], color=INK, lw=1, ls="--", transform=across))
+
+    def level(self, y: float, name: str = "", color: str = MUTED) -> None:
+        """A dotted line across the chart, named at its right end."""
+        self.axes.axhline(y, color=color, lw=1.2, ls=":")
+        if name:
+            self.label(1, y, name, color, (0, 3), ha="right", va="bottom", across=True)
+
+    def arrow(self, tip: ArrayLike, color: str, tail: ArrayLike = (0, 0)) -> None:
+        """The head points the right way only on a chart with `reach`."""
+        start, end = np.asarray(tail, float), np.asarray(tip, float)
+        angle = math.atan2(*(end - start)[::-1])
+        at_tip = Affine2D().rotate(angle) + ScaledTranslation(*end, self.axes.transData)  # type: ignore[call-arg]
+        self.segments(start, end, color, lw=2.5, zorder=5)
+        head = Polygon([(3, 0), (-8, 5), (-8, -5)], color=color, lw=0, zorder=5, transform=at_tip)
+        self.axes.add_artist(head)
+
+    def label(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        color: str = INK,
+        shift: tuple[float, float] = (0, 0),
+        across: bool = False,
+        **style: Any,
+    ) -> None:
+        """Text at a point, moved by `shift` pixels. With `across`, x runs from 0 to 1."""
+        base = self.axes.get_yaxis_transform() if across else self.axes.transData
+        style = {"va": "center", "zorder": 6, **style}
+        self.axes.text(
+            x, y, text, color=color, transform=base + Affine2D().translate(*shift), **style
+        )
+
+    def legend(self, marks: Sequence[Artist] = ()) -> None:
+        """Name these marks under the chart; by default, all drawn so far that have a label."""
+        self.footer = add_legend(self.axes, marks or self.axes.get_legend_handles_labels()[0])
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return WIDTH, self.height + self.footer
+
+    def draw(self) -> Iterator[bytes]:
+        """The backdrop, then each frame's marks."""
+        lay_out(self.axes, self.size[1], self.footer, self.plane, self.ranks, self.percent)
+        yield to_svg([self.axes.figure], *self.size)
+        blank = to_svg([], *self.size)
+        for marks in self.overlays.frames:
+            yield to_svg(marks, *self.size) if marks else blank

@@ -1,0 +1,88 @@
+"""How a picture's energy is spread over its layers, seen three ways."""
+
+import numpy as np
+
+from lessonkit.api import (
+    DROPPED,
+    INK,
+    KEPT,
+    MUTED,
+    Array,
+    Chart,
+    Figure,
+    Frame,
+    ImageSize,
+    ImageSource,
+    linalg,
+    load_image,
+    percent,
+)
+from lessonkit.kinds.picture_shared import SpectrumChart, spectrum_values
+
+
+def figure(source: ImageSource = "shapes", size: ImageSize = 256) -> Figure:
+    picture = load_image(source, size)
+    s = linalg.svd(picture).s
+    values = spectrum_values(s, *picture.shape)
+    errors, energies, ranks = linalg.errors(s), linalg.energies(s), np.arange(1, len(s) + 1)
+
+    share_chart = ShareChart(s, values["k90"], values["k99"])
+    log_chart = SpectrumChart(s)
+    error_chart = Chart("Error at rank k", "rank k", "relative error", percent=True, ranks=True)
+    error_chart.line(ranks, errors[1:], DROPPED)
+    error_chart.axes.set(xlim=log_chart.axes.get_xlim(), ylim=(0, 1.08 * errors[1] or 1))
+
+    def frame(k: int) -> Frame:
+        share_chart.keep(k)
+        log_chart.keep(k)
+        error_chart.dots(k, errors[k], INK)
+        return Frame(
+            panels={"shares": share_chart, "singular_values": log_chart, "error": error_chart},
+            readouts={
+                "Rank k": str(k),
+                "Energy kept": percent(energies[k]),
+                "Error": f"√{errors[k] ** 2:.3g} = {percent(errors[k])}",
+                "Thresholds": f"k90 = {values['k90']}, k99 = {values['k99']}",
+            },
+            alt=f"Cut after layer {k}, which keeps {percent(energies[k])} of the energy.",
+            values={"k": k, "error": errors[k], "energy": energies[k]},
+        )
+
+    return Figure(ranks, frame, max(1, values["k99"]), values)
+
+
+class ShareChart(Chart):
+    """Bars for the leading layers. Those well past k99 would be too low to see."""
+
+    def __init__(self, s: Array, k90: int, k99: int) -> None:
+        count = min(len(s), max(12, round(1.5 * k99)))
+        x = "layer i" if count == len(s) else f"layer i (first {count} of {len(s)})"
+        super().__init__("Share of the energy", x, "σᵢ² / Σσⱼ²", percent=True, ranks=True)
+        self.shares, self.energies = linalg.shares(s)[:count], linalg.energies(s)[: count + 1]
+        self.bars(0, KEPT)
+        total = self.line(np.arange(1, count + 1), self.energies[1:], INK, lw=1.5, ls="--")
+        total.set_label("running total")
+        self.level(0.99, "99%")
+        self.level(0.90)
+        self.label(1, 0.90, "90%", MUTED, shift=(0, -9), across=True, ha="right")
+        for name, k, height in (("k90", k90, 0.66), ("k99", k99, 0.5)):
+            if k:
+                self.segments((k, height), (k, self.energies[k]), INK, zorder=4)
+                side = "right" if k > 0.7 * count else "left"
+                shift = (-4 if side == "right" else 4, 0)
+                self.label(
+                    k + 0.4 * (side == "left"), height, f"{name} = {k}", shift=shift, ha=side
+                )
+        self.axes.set(xlim=(0.3, count + 0.7), ylim=(0, 1.08))
+        self.legend([self.dots([], [], KEPT, marker="s", label="kept"), total])
+
+    def bars(self, after: int, color: str) -> None:
+        """One outline for them all, since a patch for each bar is slow to make."""
+        edges = np.arange(after, len(self.shares))[:, None] + [0.6, 0.6, 1.4, 1.4]
+        self.area(edges.ravel(), np.outer(self.shares[after:], [0, 1, 1, 0]).ravel(), color)
+
+    def keep(self, k: int) -> None:
+        if k < len(self.shares):
+            self.bars(k, DROPPED)
+        if k < len(self.energies):
+            self.dots(k, self.energies[k], INK)

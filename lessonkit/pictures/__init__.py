@@ -1,0 +1,1 @@
+"""Picture files: opening one, and cleaning one that is to be published."""

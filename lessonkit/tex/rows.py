@@ -1,0 +1,58 @@
+"""Give a displayed formula the environment that its rows, labels and tags call for."""
+
+import re
+
+from lessonkit.tex.groups import PIECE, step
+
+NUMBERED = re.compile(r"\\begin\s*\{(?:align|gather|multline)\*?\}")
+EQUATION = re.compile(r"\\begin\s*\{equation(\*?)\}(.*)\\end\s*\{equation\*?\}", re.S)
+ROWS = re.compile(r"(\s*)\\begin\{(aligned|gathered)\}(.*)\\end\{\2\}\s*", re.S)
+MARK = re.compile(r"\\(?:label|tag\*?)\s*\{[^{}]*\}")
+
+
+def lay_out(tex: str) -> str:
+    if NUMBERED.search(tex):
+        return raise_marks(tex)
+    equation = EQUATION.search(tex)
+    body = EQUATION.sub(lambda match: match[2], tex)
+    if separators := top_level(body) & {"&", "\\\\"}:
+        rows = "aligned" if "&" in separators else "gathered"
+        body = re.sub(r"\\\\\s*$", "", body)
+        body = f"\\begin{{{rows}}}{body}\n\\end{{{rows}}}"
+    marks = "".join(MARK.findall(body))
+    labels, tags = marks.count("\\label"), marks.count("\\tag")
+    if max(labels, tags) > 1 and (inner := ROWS.fullmatch(body)):  # a number for each row
+        rows = inner[2].removesuffix("ed") + ("*" if tags >= labels else "")
+        return raise_marks(f"{inner[1]}\\begin{{{rows}}}{inner[3]}\\end{{{rows}}}")
+    if marks or (equation and not equation[1]):
+        return raise_marks(f"\\begin{{equation}}{body}\n\\end{{equation}}")
+    return body
+
+
+def top_level(tex: str) -> set[str]:
+    found, depth = set(), 0
+    for piece in PIECE.findall(tex):
+        depth += step(piece)
+        if depth == 0:
+            found.add(piece)
+    return found
+
+
+def raise_marks(tex: str) -> str:
+    r"""LaTeX takes \label and \tag anywhere in a row; math-core, only at the row's top level."""
+    waiting: list[str] = []
+    depth = 0
+
+    def move(match: re.Match[str]) -> str:
+        nonlocal depth
+        piece = match[0]
+        depth += step(piece)
+        if depth > 1 and MARK.match(piece):
+            waiting.append(piece)
+            return ""
+        if waiting and (depth == 0 or (depth, piece) == (1, "\\\\")):
+            piece = "".join(waiting) + piece
+            waiting.clear()
+        return piece
+
+    return PIECE.sub(move, tex)

@@ -1,0 +1,157 @@
+"""The TeX that people type, macros, and numbered equations."""
+
+import re
+
+import pytest
+from markup import outline, shown
+from math_core import LatexToMathML
+
+
+def mathml(tex, display=False):
+    return LatexToMathML().convert_with_local_state(tex, displaystyle=display)
+
+
+@pytest.mark.parametrize(
+    "tex", [r"\mathbf{u}_{1} + \mathbf{v}_{1}", "a*b*c", r"\frac{{a}}{b}", "a<b", r"\{a\}\,[b](c)"]
+)
+def test_tex_reaches_the_converter_unchanged(course, tex):
+    assert mathml(tex) in course.article(f"Take ${tex}$ here.")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (r"a, \dotsc, b + \dotsb", r"a, \ldots, b + \cdots"),
+        (r"\begin{split}a &= b \cr &= c\end{split}", r"\begin{aligned}a &= b \\ &= c\end{aligned}"),
+        (r"a &= b \\ &= c \\", r"\begin{aligned}a &= b \\ &= c\end{aligned}"),
+        (r"\displaylines{a \\ b}", r"\begin{gathered}a \\ b\end{gathered}"),
+        (r"\begin{eqnarray}a &=& b\end{eqnarray}", r"\begin{align}a &= b\end{align}"),
+        (r"\begin{pmatrix}a \\[2pt] b \\ \end{pmatrix}", r"\begin{pmatrix}a \\ b\end{pmatrix}"),
+        (r"\begin{array}{*{2}{c}}a & b\end{array}", r"\begin{array}{cc}a & b\end{array}"),
+        (r"\text{if $x_1$ is}", r"{\text{if }{x_1}\text{ is}}"),
+        (r"\left< a \right>", r"\left\langle a \right\rangle"),
+        (r"\large a", "a"),
+        (r"\color{#f00} a", r"\color{red} a"),
+        (r"\mathbf{u}\_{1} \* a &lt; \\{b\\}", r"\mathbf{u}_{1} * a < \{b\}"),
+        ("95% + a", r"95\% + a"),
+        ("2.5 % + a", r"2.5 \% + a"),
+        ("x^2 % note", "x^2"),
+        ("x_1% note", "x_1"),
+        ("a = 5 % note", "a = 5"),
+        (r"\mathrm{a}\_1", r"\mathrm{a}\_1"),
+        ("a % remark\n+ b", "a + b"),
+    ],
+)
+def test_other_spellings(course, typed, meant):
+    assert mathml(meant, display=True) in course.article(f"$${typed}$$")
+
+
+def test_signs_in_text_keep_their_spaces(course):
+    assert shown(course, r"$\text{5\% of a_b & #c}$") == "<p>⟨5% of a_b & #c⟩</p>"
+
+
+@pytest.mark.parametrize(
+    ("tex", "symbols"),
+    [
+        (r"\mathop{\mathrm{argmin}}_x", "argminx"),
+        (r"\mathop{\mathbb{E}}\limits_x", "𝔼x"),
+        (r"\mathop{\mathbb{E}}_x f \label{a}", "𝔼xf(1)"),
+        (r"\DeclareMathOperator*{\E}{\mathbb{E}} \E_x", "𝔼x"),
+    ],
+)
+def test_an_operator_takes_limits_below(course, tex, symbols):
+    assert shown(course, f"$${tex}$$") == f"<p>⟦{symbols}⟧</p>"
+    assert "<munder>" in course.page()
+
+
+@pytest.mark.parametrize(
+    ("definition", "use", "symbols"),
+    [
+        (r"$\newcommand{\R}{\mathbb{R}}$", r"\R^n", "ℝn"),
+        (r"$$\newcommand{\norm}[1]{\lVert#1\rVert}$$", r"\norm{x}", "‖x‖"),
+        (r"\newcommand{\half}{\frac12}", r"\half", "12"),
+        (r"$\def\half{\frac12}$", r"\half", "12"),
+        (r"$\DeclareMathOperator{\tr}{tr}$", r"\tr A", "trA"),
+        (r"$\newcommand{\p}[2][2]{#2_#1}$", r"\p{x} + \p[\infty]{y}", "x2+y∞"),
+        (r"$\def\lp{\left(} \newcommand{\rp}{\right)}$", r"\lp x \rp", "(x)"),
+    ],
+)
+def test_a_macro_carries_forward(course, definition, use, symbols):
+    assert shown(course, f"{definition}\n\n${use}$") == f"<p>⟨{symbols}⟩</p>"
+
+
+def test_a_macro_stays_in_its_page(course):
+    course.write("later.md", r"$\mine$")
+    (fault,) = course.faults(r"$\newcommand{\mine}{x}\mine$")
+    assert fault.startswith('later.md:1: wrong TeX: Unknown command "\\mine"')
+
+
+@pytest.mark.parametrize("name", ["kept", "dropped", "first", "second"])
+def test_concept_colours_follow_the_theme(course, name):
+    assert f'style="color:var(--{name});"><mi>x</mi>' in course.article(f"$\\{name}{{x}}$")
+
+
+def test_references_look_both_ways(course):
+    text = shown(
+        course,
+        "See \\eqref{b}.\n\n$$x \\label{a}$$\n\n$$y$$\n\n"
+        "$$ \\label{b}\n\\begin{split} z &= 1 \\\\ &= 2 \\end{split}\n$$\n\n"
+        "By \\ref{a} and $\\eqref{b}$.",
+    )
+    assert re.sub("</?a>", "", text) == (
+        "<p>See (2).</p><p>⟦x(1)⟧</p><p>⟦y⟧</p><p>⟦z=1=2(2)⟧</p><p>By 1 and ⟨(2)⟩.</p>"
+    )
+    assert re.findall(r'href="#eq:([ab])"', course.page()) == ["b", "a", "b"]
+    assert re.findall(r'id="eq:([ab])"', course.page()) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("tag", "number"),
+    [("2.1", "2.1"), (r"$\star$", "⋆"), (r"\dagger", "†"), ("Bayes, again", "Bayes, again")],
+)
+def test_tags(course, tag, number):
+    text = shown(course, f"$$x \\tag{{{tag}}} \\label{{a}}$$\n\n\\eqref{{a}}")
+    assert re.sub("</?a>", "", text) == f"<p>⟦x({number})⟧</p><p>({number})</p>"
+
+
+@pytest.mark.parametrize(
+    ("tex", "symbols"),
+    [
+        (r"\begin{aligned} a &= b \tag{i} \\ c &= d \tag{ii} \end{aligned}", "a=b(i)c=d(ii)"),
+        (r"a \label{p} \\ b \label{q}", "a(1)b(2)"),
+        (r"\begin{align} \begin{split} a \label{p} \\ b \end{split} \\ c \end{align}", "ab(1)c(2)"),
+        (r"\begin{align} a \nonumber \\ b \\ \end{align}", "ab(1)"),
+        (r"\begin{equation*} a \end{equation*}", "a"),
+    ],
+)
+def test_each_row_keeps_its_number(course, tex, symbols):
+    assert f"⟦{symbols}⟧" in outline(course.article(f"$${tex}$$"))
+
+
+@pytest.mark.parametrize(
+    ("markdown", "words"),
+    [
+        (r"$$x \label{eq:svd}$$ \eqref{eq:sdv}", "did you mean 'eq:svd'?"),
+        (r"$$x \label{a}$$ $$y \label{a}$$", "the label 'a' is already used"),
+        (r"$\frac{1}{2$", "wrong TeX"),
+        (r"$\def\a{\a}\a$", "wrong TeX"),
+        (r"$\def\a{\mathop{\a}}\a$", "nested too deeply"),
+        pytest.param("$" + "{" * 50_000 + "$", "nested too deeply", id="braces"),
+    ],
+)
+def test_wrong_tex(course, markdown, words):
+    (fault,) = course.faults(markdown)
+    assert fault.startswith("index.md:1: ")
+    assert words in fault
+
+
+@pytest.mark.parametrize(
+    ("tex", "symbols"),
+    [
+        (r"\text{file}\_a", "file_a"),
+        (r"\text{PACKEDabc}", "PACKEDabc"),
+        (r"\text{PACKED61}", "PACKED61"),
+    ],
+)
+def test_text_is_shown_as_typed(course, tex, symbols):
+    assert shown(course, f"${tex}$") == f"<p>⟨{symbols}⟩</p>"
