@@ -594,3 +594,7 @@ def test_names_and_labels_lose_their_control_characters(read):
 def test_a_comment_is_one_above_the_header_and_among_the_rows(read, comment):
     table = read(f"{comment}\n" + CLEAN.replace("auk", f"{comment}\nauk"))
     assert (table.columns, table.values.tolist(), table.dropped) == (NAMES, VALUES, 0)
+
+
+def test_lines_settles_which_rows_are_data(read):
+    assert read(CLEAN, lines=["2", "4-"]).values.tolist() == [VALUES[0], *VALUES[2:]]

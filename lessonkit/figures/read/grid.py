@@ -9,6 +9,7 @@ from typing import NamedTuple
 from lessonkit.faults import Fault, Place
 from lessonkit.figures.read.cells import is_number, is_text
 from lessonkit.figures.read.header import Header
+from lessonkit.figures.read.lines import Lines
 from lessonkit.figures.read.rows import ALIGNED, SPACES, Row, Sheet, is_comment
 
 # A column is kept as one string, a tenth of the memory of a list of cells. No text file holds this.
@@ -24,10 +25,11 @@ class Grid(NamedTuple):
     faults: list[Fault]  # for rows that are left out because their cells do not line up
 
 
-def gather(sheet: Sheet, header: Header) -> Grid:
+def gather(sheet: Sheet, header: Header, named: Lines | None) -> Grid:
     lines, faults = array("l"), list[Fault]()
     parts: list[list[str]] = [[] for _ in range(header.width)]
-    rows = _aligned(sheet, header, lines, faults)
+    data = (row for row in sheet.rows() if row[0] in named) if named else data_rows(sheet, header)
+    rows = _aligned(sheet, header, data, lines, faults)
     while batch := list(islice(rows, max(50, BATCH_CELLS // header.width))):
         for part, cells in zip(parts, zip(*batch, strict=True), strict=True):
             part.append(BETWEEN.join(cells))
@@ -66,12 +68,12 @@ def _is_note(cells: list[str], width: int, apart: bool) -> bool:
 
 
 def _aligned(
-    sheet: Sheet, header: Header, lines: "array[int]", faults: list[Fault]
+    sheet: Sheet, header: Header, data: Iterator[Row], lines: "array[int]", faults: list[Fault]
 ) -> Iterator[list[str]]:
     width = header.width
     # Cells after the last name come from trailing delimiters, which not every row need have.
     needed = max((j + 1 for j, name in enumerate(header.cells) if name.strip()), default=width)
-    for line, cells in data_rows(sheet, header):
+    for line, cells in data:
         if len(cells) != width:
             if len(cells) < needed or "".join(cells[width:]).strip():
                 if len(faults) < MOST_FAULTS:

@@ -16,6 +16,7 @@ from lessonkit.figures.read.column import Column
 from lessonkit.figures.read.decimals import Decimals
 from lessonkit.figures.read.grid import MOST_FAULTS, data_rows, gather
 from lessonkit.figures.read.header import Header, find_header, tidy
+from lessonkit.figures.read.lines import Lines
 from lessonkit.figures.read.rows import Sheet, split, usual_width
 from lessonkit.figures.read.totals import labelled_totals, without_totals
 from lessonkit.text import read_text
@@ -49,7 +50,9 @@ def read_table(
     color_by: str | None = None,
     header: bool | None = None,
     decimal: str | None = None,
+    lines: str | Sequence[str] | None = None,
 ) -> Table:
+    named = None if lines is None else Lines(lines)
     if decimal not in (None, ".", ","):
         raise OptionError("decimal", f"'decimal' is {shown(decimal)}; write {DECIMAL_CHOICES}")
     sheet, head = _open(file, header)
@@ -64,13 +67,13 @@ def read_table(
     group = None if color_by is None else _index(file, "color_by", color_by, names)
     chosen = None if columns is None else _indices(file, columns, names)
 
-    texts, lines, faults = gather(sheet, head)
+    texts, at, faults = gather(sheet, head, named)
     del sheet  # the whole text, which the columns now hold again
-    if not lines:
+    if not at:
         message = "this table has names but no rows of data; export it again"
         raise ContentError(*faults or [Fault(Place(file), message)])
     everything = list(map(Column, names, texts))
-    totals = labelled_totals(everything, len(lines))
+    totals = {} if named else labelled_totals(everything, len(at))
     if chosen is None:
         features = (j for j in range(head.width) if j != group and not head.is_label(j))
         chosen = [j for j in features if everything[j].is_numeric]
@@ -78,7 +81,7 @@ def read_table(
     _require_numbers(file, used, named=columns is not None, faults=faults)
 
     decimals = Decimals(everything, delimiter)
-    values = np.empty((len(lines), len(used)))
+    values = np.empty((len(at), len(used)))
     for j, column in enumerate(used):
         mark = decimal or decimals.mark_of(column)
         values[:, j] = column.values(mark or ".")
@@ -89,11 +92,11 @@ def read_table(
                 message = f"{shown(cell)} in column {shown(column.name)} {problem}"
                 if row == 0 and not head.cells:
                     message += "; if this row holds the names, set 'header: true'"
-                faults.append(Fault(Place(file, lines[row]), message))
+                faults.append(Fault(Place(file, at[row]), message))
     if faults:
         raise _capped(faults)
 
-    is_data = without_totals(file, values, totals, lines)
+    is_data = np.ones(len(at), bool) if named else without_totals(file, values, totals, at)
     keep = is_data & ~np.isnan(values).any(axis=1)
     if not keep.any():
         worst = used[int(np.isnan(values).sum(axis=0).argmax())].name
