@@ -16,6 +16,7 @@ class Relative:
     """Each method takes a path from the site's root."""
 
     embedded = False
+    reaches_pages = True  # whether a link to another page would work
 
     def __init__(self, page: str) -> None:
         self.folder = posixpath.dirname(page)
@@ -45,6 +46,7 @@ class Embedded(Relative):
     def __init__(self, page: str, files: Mapping[str, bytes | Asset], site_url: str) -> None:
         super().__init__(page)
         self.files, self.site_url = files, site_url
+        self.reaches_pages = bool(site_url)  # the file travels alone
         self.pictures: dict[str, str] = {}
 
     def page(self, name: str) -> str:
