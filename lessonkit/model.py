@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, TypedDict
+from typing import NamedTuple
 
 from lessonkit.faults import Fault, Place
 
@@ -127,48 +127,6 @@ ASSET_NAME = re.compile(r"assets/[0-9a-f]{12}\.\w+")
 def asset_name(data: bytes, suffix: str) -> str:
     """Assets are named by their content, so a new page never meets an old frame."""
     return f"assets/{hashlib.sha256(data).hexdigest()[:12]}{suffix}"
-
-
-# A computed figure is plain JSON, so that reading it from the cache needs no numpy.
-
-
-class PanelData(TypedDict):
-    name: str
-    label: str
-    width: int
-    height: int
-    backdrop: str | None  # a chart's axes, under the marks of every frame
-    key: tuple[str, str] | None  # the two ends of a signed picture's colour scale
-
-
-class FrameData(TypedDict):
-    position: float | str
-    values: dict[str, Any]
-    images: dict[str, str]
-    readouts: dict[str, str]
-    alt: str
-
-
-class FigureData(TypedDict):
-    start: int
-    values: dict[str, Any]
-    note: str
-    remark: str
-    notes: list[tuple[str, int | None, str]]  # the file, line and message of each
-    table: list[list[str]]
-    panels: list[PanelData]
-    frames: list[FrameData]  # empty when a fault elsewhere made drawing pointless
-
-
-class Computed(NamedTuple):
-    data: FigureData
-    assets: Mapping[str, Asset]
-
-
-class Figures(NamedTuple):
-    by_id: Mapping[str, Computed]
-    computed: int  # the rest came from the cache
-    faults: tuple[Fault, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ modules import numpy, matplotlib or Pillow, and run in worker processes.
 """
 
 from lessonkit.compute.cache import Cache
-from lessonkit.model import Figures, Lesson
+from lessonkit.computed import Figures
+from lessonkit.model import Lesson
 
 
 def compute_figures(lesson: Lesson, cache: Cache) -> Figures:

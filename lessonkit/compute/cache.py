@@ -4,7 +4,8 @@ from functools import cache
 from pathlib import Path
 
 from lessonkit.compute.inputs import fingerprint
-from lessonkit.model import Computed, FigureSpec
+from lessonkit.computed import Computed
+from lessonkit.model import FigureSpec
 from lessonkit.project import Project
 from lessonkit.store import Store, read_entry
 from lessonkit.text import site_language

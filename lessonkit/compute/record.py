@@ -9,11 +9,12 @@ import numpy as np
 
 from lessonkit import limits
 from lessonkit.compute.encoder import Encoder
+from lessonkit.computed import FigureData, FrameData, PanelData
 from lessonkit.faults import suggest
+from lessonkit.figures.control import control_data, named_controls
 from lessonkit.figures.draw.chart import Chart
 from lessonkit.figures.draw.picture import Picture
 from lessonkit.figures.figure import Figure, Frame, Panel
-from lessonkit.model import FigureData, FrameData, PanelData
 from lessonkit.store import EntryWriter
 
 
@@ -40,7 +41,9 @@ def describe(figure: Figure) -> FigureData:
         raise TypeError("the positions cannot be counted; give them as a list")
     if not 1 <= (count := len(figure.positions)) <= limits.FRAMES:
         raise ValueError(f"there are {count:,} positions, and 1 to {limits.FRAMES:,} are allowed")
-    return FigureData(
+    controls = named_controls(figure.positions, figure.frame)
+    return FigureData(  # type: ignore[typeddict-item]
+        controls=[control_data(*item) for item in controls.items()],
         start=starting_index(plain(list(figure.positions)), figure.start),
         values=plain(figure.values),
         note=figure.note,
@@ -84,7 +87,7 @@ def draw_frames(figure: Figure, data: FigureData, writer: EntryWriter) -> Iterat
                 if isinstance(panel, np.ndarray) and panel.dtype.kind == "f":
                     brightest[name] = max(brightest.get(name, 0), panel.max())
             data["frames"].append(
-                FrameData(
+                FrameData(  # type: ignore[typeddict-item]
                     position=plain(position),
                     values=plain(frame.values),
                     images=images,
@@ -118,7 +121,7 @@ def finish_panel(
         height, width = np.shape(panel.pixels)[:2]
         key = panel.key
     label = panel.title or name.replace("_", " ").capitalize()
-    return PanelData(name=name, label=label, width=width, height=height, backdrop=backdrop, key=key)
+    return PanelData(name=name, label=label, width=width, height=height, backdrop=backdrop, key=key)  # type: ignore
 
 
 def refuse_pyplot() -> None:

@@ -13,8 +13,9 @@ from typing import NamedTuple, cast
 from lessonkit import limits
 from lessonkit.compute import processes
 from lessonkit.compute.cache import Cache
+from lessonkit.computed import Computed
 from lessonkit.faults import ContentError, Fault
-from lessonkit.model import Computed, FigureSpec
+from lessonkit.model import FigureSpec
 from lessonkit.text import site_language
 
 FRAMES_TO_JUDGE_SIZE = 24

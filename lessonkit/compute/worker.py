@@ -14,9 +14,10 @@ from lessonkit.compute.loading import find_kind
 from lessonkit.compute.options import convert_options
 from lessonkit.compute.record import describe, draw_frames
 from lessonkit.compute.schedule import Progress
+from lessonkit.computed import Computed
 from lessonkit.faults import ContentError, Fault, OptionError, Place
 from lessonkit.figures.figure import Figure
-from lessonkit.model import Computed, FigureSpec
+from lessonkit.model import FigureSpec
 from lessonkit.notes import taking_notes
 from lessonkit.project import Project
 from lessonkit.store import EntryWriter

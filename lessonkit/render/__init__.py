@@ -5,8 +5,9 @@ from collections import ChainMap
 from pathlib import Path
 
 from lessonkit import limits
+from lessonkit.computed import Figures
 from lessonkit.faults import ContentError, Fault, Place
-from lessonkit.model import Asset, Figures, Lesson, Site
+from lessonkit.model import Asset, Lesson, Site
 from lessonkit.project import Project
 from lessonkit.render.addresses import Embedded, Relative
 from lessonkit.render.figures import data_file, published_data

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from lessonkit.model import Computed, FigureData, FigureSpec
+from lessonkit.computed import Computed, FigureData
+from lessonkit.model import FigureSpec
 from lessonkit.render.addresses import Relative
 
 # How much the script fetches ahead of the slider: as a figure nears, and once it is touched.

@@ -7,8 +7,9 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from lessonkit.computed import Figures
 from lessonkit.faults import Fault
-from lessonkit.model import Chapter, FigureBlock, Figures, Lesson
+from lessonkit.model import Chapter, FigureBlock, Lesson
 from lessonkit.render.addresses import Relative, data_address
 from lessonkit.render.figures import data_file, figure_context
 from lessonkit.render.links import Links

@@ -5,17 +5,9 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from lessonkit.computed import Figures
 from lessonkit.faults import Fault, suggest
-from lessonkit.model import (
-    Chapter,
-    EquationRef,
-    FigureBlock,
-    Figures,
-    Formula,
-    Lesson,
-    Link,
-    ValueRef,
-)
+from lessonkit.model import Chapter, EquationRef, FigureBlock, Formula, Lesson, Link, ValueRef
 from lessonkit.render.addresses import Relative
 from lessonkit.render.links import Links
 from lessonkit.render.plain import formula_as_text

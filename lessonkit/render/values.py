@@ -4,8 +4,9 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from lessonkit.computed import FigureData, FrameData
 from lessonkit.faults import suggest
-from lessonkit.model import FigureData, FrameData, ValueRef
+from lessonkit.model import ValueRef
 
 
 class NoValue(Exception):
