@@ -11,21 +11,25 @@ from lessonkit.files import require_inside
 from lessonkit.model import Settings
 from lessonkit.parse.mapping import QUOTING
 from lessonkit.tex import macro_problem
-from lessonkit.text import read_text
+from lessonkit.text import read_text, site_language
 
 NAMES = [field.name for field in fields(Settings)]
 SHAPES = {
     "language": (r"[A-Za-z]{2,3}(-[A-Za-z0-9]+)*", "a language tag such as 'en' or 'pt-BR'"),
     "url": (r"(https?://\S+)?", "an address such as 'https://name.github.io/course/'"),
 }
+LANGUAGE = re.compile(rb"""(?m)^\W*language\W+([A-Za-z-]+)""")
 
 
 def read_settings(content: Path) -> tuple[Settings, list[Fault]]:
     file = content / "site.toml"
+    site_language.set(Settings.language)
     if not file.exists():
         return Settings(), []
     try:
         require_inside(file, content, Place(file), file.name)
+        if language := LANGUAGE.search(file.read_bytes()):  # it gives this file's code page too
+            site_language.set(language[1].decode())
         # Pasted from a web page, the spaces around = may be no-break ones.
         text = re.sub(r"(?m)^([^'\"\n]*)", lambda key: key[0].replace("\xa0", " "), read_text(file))
         table = tomllib.loads(text)
