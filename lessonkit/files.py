@@ -2,11 +2,13 @@
 
 import os
 import unicodedata
+from itertools import product
 from pathlib import Path
 
 from lessonkit.faults import ContentError, Fault, Place, suggest
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
+PUT_IT_THERE = "put it in the content folder, or mend the name"
 
 
 def stamp(path: str) -> str:
@@ -17,21 +19,45 @@ def stamp(path: str) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-def locate(name: str, folders: list[Path], content: Path, place: Place) -> Path:
+def locate(
+    name: str, folders: list[Path], content: Path, place: Place, advise: bool = True
+) -> Path:
     """The file that `name` means in the first of `folders` that has it."""
     # macOS stores accents apart from their letters; editors type them together.
     spellings = [unicodedata.normalize(form, name.replace("\\", "/")) for form in ("NFC", "NFD")]
-    for file in (folder / spelling for folder in folders for spelling in spellings):
-        require_inside(file, content, place, name)
-        if os.path.isfile(file):  # noqa: PTH113  # Path's raises at a name that is too long
+    for folder, spelling in product(folders, spellings):
+        require_inside(file := folder / spelling, content, place, name)
+        # Path.is_file raises at a name that is too long.
+        if os.path.isfile(file) and has_that_case(folder, spelling):  # noqa: PTH113
             return file
-    wanted = folders[0] / spellings[0]
-    nearby = (
-        (Path(spellings[0]).parent / file.name).as_posix()
-        for file in sorted(wanted.parent.glob("*.*") if len(name) < 250 else ())
-    )
-    advice = suggest(name, nearby, "put it in the content folder, or mend the name")
+    advise = advise and len(name) < 250
+    advice = advice_on(spellings[0], folders[0], content) if advise else PUT_IT_THERE
     raise ContentError(Fault(place, f"there is no file '{name}'; {advice}"))
+
+
+def has_that_case(folder: Path, path: str) -> bool:
+    """Windows and macOS find Photo.PNG as photo.png, but the host that builds the site won't."""
+    for part in Path(path).parts:
+        if part != part.swapcase() and os.path.lexists(folder / part.swapcase()):
+            names = (unicodedata.normalize("NFC", entry.name) for entry in folder.iterdir())
+            if unicodedata.normalize("NFC", part) not in names:
+                return False
+        folder /= part
+    return True
+
+
+def advice_on(path: str, folder: Path, content: Path) -> str:
+    """A file of that very name in another folder is likelier than a like one in this folder."""
+    wanted = folder / path
+    namesakes = []
+    for parent, folders, names in os.walk(content):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        namesakes += [Path(parent, n) for n in names if n.casefold() == wanted.name.casefold()]
+    paths = [Path(os.path.relpath(file, folder)).as_posix() for file in namesakes]
+    if paths := [found for found in paths if found != path]:  # a broken link finds itself
+        return suggest(path, paths, f"did you mean '{paths[0]}'?")
+    nearby = [(Path(path).parent / file.name).as_posix() for file in wanted.parent.glob("*.*")]
+    return suggest(path, sorted(nearby), PUT_IT_THERE)
 
 
 def require_inside(file: Path, content: Path, place: Place, name: str) -> None:

@@ -1,117 +1,164 @@
-"""A picture file without what it says about where, when and with what it was taken.
+"""A picture file without what it says about where, when, by whom and with what it was made.
 
-Wherever the picture is already upright its compressed data is copied, so nothing is lost.
+Only what draws the picture is kept, since cameras and editors keep inventing kinds of metadata.
 """
 
 import io
 import re
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
-from PIL import Image, ImageSequence, JpegImagePlugin
+from PIL import ExifTags, Image, ImageSequence
+from PIL.IcoImagePlugin import IcoImageFile
+from PIL.JpegImagePlugin import JpegImageFile, get_sampling
+from PIL.PngImagePlugin import ChunkStream, putchunk
+from PIL.TiffImagePlugin import TiffImageFile
 
-from lessonkit.pictures.opening import TURNS, opened, orientation
+from lessonkit import limits
+from lessonkit.pictures import BadPicture
+from lessonkit.pictures.opening import TURNS, bits_of, check_page, opened, orientation
 
-# Only what draws the picture is kept: cameras and editors invent new kinds of metadata.
 PNG_KEPT = b"IHDR PLTE IDAT IEND tRNS gAMA cHRM sRGB iCCP cICP sBIT pHYs acTL fcTL fdAT".split()
-WEBP_KEPT = (b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ANIM", b"ANMF", b"ICCP")
-JPEG_KEPT = (b"\xff\xe0\0\x10JFIF", b"ICC_PROFILE", b"Adobe")  # a longer JFIF has a thumbnail
-JPEG_MARKER = re.compile(rb"\xff[^\x00\x01\xd0-\xd8\xff]")
-JPEG_END = b"\xff\xd9"
+JPEG_KEPT = re.compile(rb"(?s)JFIF\0.{9}|ICC_PROFILE\0.*|Adobe.{7}")  # a longer JFIF has a preview
+EXPORT = "export it as PNG or JPEG, or link to a zip file of it to publish it as it is"
+NOT_WHOLE = f"this picture's metadata cannot be removed without losing some of it; {EXPORT}"
 
 
-def without_metadata(file: Path) -> bytes:
-    """The same picture in the same format, upright, with no EXIF, XMP or comments."""
-    with opened(file) as image:
-        image.draft(None, (1, 1))
+def without_metadata(data: bytes, kind: str) -> bytes:
+    """The same picture in the same format, upright. `kind` is what `format_of` says."""
+    if kind not in ("PNG", "JPEG", "GIF", "WEBP", "TIFF", "ICO", "AVIF"):
+        raise BadPicture(f"this {kind} file may say where it was taken; {EXPORT}")
+    with opened(io.BytesIO(data), kind) as image:
+        if image.width * image.height > limits.IMAGE_PIXELS:
+            megapixels = f"{limits.IMAGE_PIXELS / 1e6:g} megapixels"
+            raise BadPicture(f"this picture is past the limit of {megapixels}; use a smaller copy")
         image.load()  # finds a file that is cut short
-        turn = orientation(image)
-        kind = "JPEG" if image.format == "MPO" else str(image.format)
-    with opened(file) as image:
-        data = _saved_again(image, kind, turn) if turn > 1 or kind == "TIFF" else file.read_bytes()
-        strip = {"JPEG": _jpeg, "PNG": _png, "WEBP": _webp, "GIF": _gif}.get(kind)
-        return b"".join(strip(data)) if strip else data
+        upright = orientation(image) == 1
+        match image:
+            case JpegImageFile():
+                return (upright and _copied_jpeg(data)) or _jpeg_saved_again(image)
+            case IcoImageFile():
+                sizes = sorted(image.info["sizes"], reverse=True)
+                return _saved((_bare(image.ico.getimage(s)) for s in sizes), kind, sizes=sizes)
+        if kind == "PNG" and upright:
+            return _copied_png(data)
+        if kind == "WEBP" and data[12:16] != b"VP8X":  # the simple form: one chunk, of pixels
+            size = int.from_bytes(data[16:20], "little")
+            if len(data) == 20 + size + size % 2:
+                return data
+        if kind == "AVIF":  # Pillow would write it at a loss, and in 8 bits
+            if "xmp" in image.info or set(image.getexif()) - {ExifTags.Base.Orientation}:
+                raise BadPicture(f"this AVIF file may say where it was taken; {EXPORT}")
+            return data
+    with opened(io.BytesIO(data), kind) as image:
+        return _saved_without_loss(image, kind)
 
 
-def _saved_again(image: Image.Image, kind: str, turn: int) -> bytes:
-    options: dict[str, Any] = {"icc_profile": image.info.get("icc_profile")}
-    if isinstance(image, JpegImagePlugin.JpegImageFile):
-        options |= _same_quality(image, sideways=turn >= 5)
-    elif kind == "WEBP":
-        options["lossless"] = True
-    elif kind == "TIFF":
-        options["compression"] = "tiff_adobe_deflate"
-    moves = kind in ("PNG", "WEBP") and getattr(image, "is_animated", False)
-    frames = [
-        frame.transpose(TURNS[turn]) if turn > 1 else frame.copy()
-        for frame in (ImageSequence.Iterator(image) if moves else [image])
-    ]
-    if moves:
-        options["duration"] = [frame.info.get("duration", 0) for frame in frames]
-        options |= {"save_all": True, "append_images": frames[1:], "loop": image.info["loop"]}
-    frames[0].info = {key: value for key, value in image.info.items() if key == "transparency"}
-    frames[0].save(stream := io.BytesIO(), kind, **options)
-    return stream.getvalue()
+def _copied_png(data: bytes) -> bytes:
+    source, copy = io.BytesIO(data), io.BytesIO()
+    copy.write(source.read(8))
+    chunks, name = ChunkStream(source), b""
+    while name != b"IEND":
+        name, _, length = chunks.read()
+        body = source.read(length + 4)[:length]  # and its checksum
+        if name in PNG_KEPT:
+            putchunk(copy, name, body)
+    return copy.getvalue()
 
 
-def _same_quality(image: JpegImagePlugin.JpegImageFile, sideways: bool) -> dict[str, Any]:
+def _copied_jpeg(data: bytes) -> bytes | None:
+    """None unless all of the metadata is in the header, where Pillow lists it."""
+    with opened(stream := io.BytesIO(data), "JPEG") as image:
+        assert isinstance(image, JpegImageFile)
+        header, segments = data[: stream.tell()], image.applist
+    scans, end, _ = data[len(header) :].partition(b"\xff\xd9")  # phones append previews and video
+    for name, body in segments:
+        marker = 0xFFFE if name == "COM" else 0xFFE0 + int(name.removeprefix("APP"))
+        if name == "COM" or not JPEG_KEPT.fullmatch(body):
+            header = header.replace(marker.to_bytes(2) + (len(body) + 2).to_bytes(2) + body, b"", 1)
+    return None if re.search(rb"\xff[\xe0-\xfe]", scans) else header + scans + end
+
+
+def _jpeg_saved_again(image: JpegImageFile) -> bytes:
     """With the camera's own tables, turned as the picture is, most blocks come out as they were."""
     tables = [np.reshape(table, (8, 8)) for table in image.quantization.values()]
-    sampling = JpegImagePlugin.get_sampling(image)
-    return {
-        "qtables": [(table.T if sideways else table).ravel().tolist() for table in tables],
-        "subsampling": 2 if sampling == 2 else 0,  # 4:2:2 has no sideways form
-    }
+    sideways = orientation(image) >= 5
+    return _saved(
+        [_bare(image)],
+        "JPEG",
+        icc_profile=image.info.get("icc_profile"),
+        qtables=[(table.T if sideways else table).ravel().tolist() for table in tables],
+        subsampling=2 if get_sampling(image) == 2 else 0,  # 4:2:2 has no sideways form
+    )
 
 
-def _jpeg(data: bytes) -> Iterator[bytes]:
-    at = 0
-    while (marker := JPEG_MARKER.search(data, at)) and marker[0] != JPEG_END:
-        start = marker.start()
-        yield data[at:start]  # the compressed picture lies between segments
-        at = start + 2 + int.from_bytes(data[start + 2 : start + 4])
-        segment = data[start:at]
-        if segment[1] < 0xE0 or any(sign in segment[:16] for sign in JPEG_KEPT):
-            yield segment
-    yield data[at : marker.end() if marker else None]  # phones append previews and video
+def _saved_without_loss(image: Image.Image, kind: str) -> bytes:
+    """Every frame or page."""
+    options: dict[str, Any] = {"lossless": True, "exact": True, "compression": "tiff_adobe_deflate"}
+    options |= {key: image.info[key] for key in ("loop", "dpi", "icc_profile") if key in image.info}
+    frames, durations = [], []
+    for frame in ImageSequence.Iterator(image):
+        check_page(frame)
+        if not _can_be_written(frame):
+            raise BadPicture(NOT_WHOLE)
+        frames.append(_bare(frame))
+        durations.append(frame.info.get("duration", 0))
+    if len(frames) > 1:
+        options |= {"save_all": True, "duration": durations}
+    if kind == "GIF" and len(frames) > 1:
+        has_holes = not all(np.asarray(frame.convert("RGBA"))[..., 3].all() for frame in frames)
+        frames = list(_gif_frames(frames, has_holes))
+        options |= {"disposal": 2 if has_holes else 1, "optimize": False}
+    return _saved(frames, kind, **options)
 
 
-def _png(data: bytes) -> Iterator[bytes]:
-    yield data[: (at := 8)]
-    name = b""
-    while at < len(data) and name != b"IEND":
-        end = at + 12 + int.from_bytes(data[at : at + 4])
-        if (name := data[at + 4 : at + 8]) in PNG_KEPT:
-            yield data[at:end]
-        at = end
+def _can_be_written(image: Image.Image) -> bool:
+    """Whether Pillow holds, and would write, the very numbers that the file has."""
+    if not isinstance(image, TiffImageFile):
+        tiles = getattr(image, "tile", ())
+        return image.mode == "I;16" or not any(";16" in str(tile.args) for tile in tiles)
+    tags, tag = image.tag_v2, ExifTags.Base
+    signed = tags.get(tag.SampleFormat, (1,))[0] == 2
+    if tag.SubIFDs in tags or signed != (image.mode == "I") or 0 in tags.get(tag.ExtraSamples, ()):
+        return False
+    if image.mode[0] in "IF":
+        return bits_of(image) != 12 and tags.get(tag.PhotometricInterpretation) != 0
+    return bits_of(image) <= 8
 
 
-def _webp(data: bytes) -> Iterator[bytes]:
-    body, at = bytearray(b"WEBP"), 12
-    while at < len(data):
-        size = int.from_bytes(data[at + 4 : at + 8], "little")
-        end = at + 8 + size + size % 2
-        if data[at : at + 4] in WEBP_KEPT:
-            body += data[at:end]
-        at = end
-    if body[4:8] == b"VP8X":
-        body[12] &= ~0b1100  # the flags that promise EXIF and XMP
-    yield b"RIFF" + len(body).to_bytes(4, "little") + body
+def _gif_frames(frames: list[Image.Image], has_holes: bool) -> Iterator[Image.Image]:
+    """A GIF's frame may hold 256 colours of its own, drawn over the frame before it. Left to
+    itself, Pillow would squeeze the two together into 256."""
+    before = None
+    for frame in frames:
+        pixels = np.asarray(frame.convert("RGBA")).view("<u4")[..., 0]
+        drawn = pixels >> 24 > 0
+        colours = np.unique(pixels[drawn])
+        if len(colours) > 256 and before is not None and not has_holes:
+            drawn = pixels != before
+            colours = np.unique(pixels[drawn])
+        if len(colours) + (not drawn.all()) > 256:
+            raise BadPicture(NOT_WHOLE)
+        indices = np.where(drawn, np.searchsorted(colours, pixels), len(colours))
+        indexed = Image.fromarray(indices.astype(np.uint8))
+        indexed.putpalette(colours.tobytes().ljust(1024, b"\0"), "RGBX")
+        if len(colours) < 256:
+            indexed.info["transparency"] = len(colours)
+        before = pixels
+        yield indexed
 
 
-def _gif(data: bytes) -> Iterator[bytes]:
-    def palette(flags: int) -> int:
-        return 6 << (flags & 7) if flags & 0x80 else 0
+def _bare(image: Image.Image) -> Image.Image:
+    """An upright copy that knows nothing of its file."""
+    image.load()
+    turn = orientation(image)
+    copy = image.transpose(TURNS[turn]) if turn > 1 else image.copy()
+    copy.info = {key: value for key, value in image.info.items() if key == "transparency"}
+    return copy
 
-    yield data[: (at := 13 + palette(data[10]))]
-    while data[at : at + 1] in (b",", b"!"):  # a frame or an extension
-        start = at
-        at += 11 + palette(data[at + 9]) if data[at : at + 1] == b"," else 2
-        while data[at]:
-            at += data[at] + 1
-        block = data[start : (at := at + 1)]
-        if block.startswith((b",", b"!\xf9", b"!\xff\x0bNETSCAPE", b"!\xff\x0bICCRGBG1")):
-            yield block
-    yield b";"
+
+def _saved(frames: Iterable[Image.Image], kind: str, **options: Any) -> bytes:
+    first, *others = frames
+    first.save(stream := io.BytesIO(), kind, append_images=others, **options)
+    return stream.getvalue()

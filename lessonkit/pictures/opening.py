@@ -1,35 +1,26 @@
-"""Opening a picture, and saying why when that fails."""
+"""Opening a picture, known by its content, and saying why when that fails."""
 
 import re
 import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from importlib import import_module
+from typing import IO
 
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, TiffImagePlugin
 
-from lessonkit import limits
-from lessonkit.faults import ContentError, Fault, OptionError, Place
+from lessonkit.pictures import BadPicture
 
-Image.MAX_IMAGE_PIXELS = None  # `opened` has its own limit, and a message that says what to do
+Image.MAX_IMAGE_PIXELS = None  # callers have their own limit, and a message that says what to do
 
-# How files begin.
-READ = {
-    "PNG": rb"\x89PNG",
-    "JPEG": rb"\xff\xd8\xff",
-    "WebP": rb"RIFF....WEBP",
-    "TIFF": rb"II[*+]\0|MM\0[*+]",
-    "GIF": rb"GIF8",
-    "BMP": rb"BM....\0\0",
-}
-NOT_READ = {
-    "AVIF": rb"....ftypavi[fs]",
-    "HEIC": rb"....ftyp(he[iv].|m[is]f1)",
-    "SVG": rb"(?!.*<html).*<svg",
+# As Pillow's plugins are named. Importing only these takes a fraction of the time.
+PLUGINS = ("Png", "Jpeg", "Gif", "Tiff", "WebP", "Bmp", "Avif", "Ico", "Psd", "Jpeg2K")
+UNKNOWN_TO_PILLOW = {
+    "HEIC": rb"....ftyp(he[iv].|m[is]f1(?!.{0,32}avi[fs]))",
+    "JPEG XL": rb"....JXL ",
+    "camera raw": rb"....ftypcrx |IIR[OS]\x08|IIU\0|FUJIFILMCCD",
     "PDF": rb"%PDF",
-    "Photoshop": rb"8BPS",
-    "JPEG XL": rb"\xff\x0a|....JXL ",
 }
 
 # For each EXIF orientation, what sets the picture upright.
@@ -43,28 +34,57 @@ TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 
-DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, IndexError, struct.error)
+DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, struct.error)
+RARE_TIFF = "would be misread; save it without that setting, or export it as PNG"
+
+
+def format_of(start: bytes) -> str | None:
+    """What a file that begins with these bytes is, by Pillow's name for it if it has one."""
+    for kind, sign in UNKNOWN_TO_PILLOW.items():
+        if re.match(sign, start, re.DOTALL):
+            return kind
+    for plugin in PLUGINS:
+        import_module(f"PIL.{plugin}ImagePlugin")
+        kind = plugin.upper().replace("2K", "2000")
+        _, accepts = Image.OPEN[kind]
+        if accepts and accepts(start):
+            return kind
+    return None
 
 
 @contextmanager
-def opened(file: Path) -> Iterator[Image.Image]:
-    """The picture, not yet decoded. Damage that decoding finds later is a fault too."""
-    with file.open("rb") as stream, warnings.catch_warnings():
+def opened(stream: IO[bytes], kind: str) -> Iterator[Image.Image]:
+    """The picture, not yet decoded. Damage that decoding finds later is a BadPicture too."""
+    with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="PIL")  # about metadata that viewers pass over
-        start = stream.read(2048)
-        # Naming the one format saves importing all of Pillow's plugins.
-        if not (kind := _format_of(start, READ)):
-            raise ContentError(Fault(Place(file), _why_not_read(start)))
         try:
-            with Image.open(stream, formats=[kind.upper()]) as image:
-                _check_pixels(file, image)
+            with Image.open(stream, formats=[kind]) as image:
+                check_page(image)
                 yield image
         except DAMAGE as error:
-            message = (
+            raise BadPicture(
                 f"this {kind} file is cut short or damaged, or of a rare sort; "
                 "copy it again, or export it afresh as PNG or JPEG"
-            )
-            raise ContentError(Fault(Place(file), message)) from error
+            ) from error
+
+
+def check_page(image: Image.Image) -> None:
+    """Refuse the sorts of TIFF for which Pillow gives other pixels than the picture's."""
+    if not isinstance(image, TiffImagePlugin.TiffImageFile):
+        return
+    tags, tag = image.tag_v2, ExifTags.Base
+    if tag.DNGVersion in tags or (tag.SubIFDs in tags and tags.get(tag.NewSubfileType, 0) & 1):
+        raise BadPicture("this is a camera raw file; export it as PNG or JPEG")
+    compressed = tags.get(tag.Compression, 1) != 1
+    if tags.get(tag.PlanarConfiguration) == 2 and bits_of(image) != 8 and not compressed:
+        raise BadPicture(f"this TIFF stores its channels as separate planes, and {RARE_TIFF}")
+    if tags.prefix == b"MM" and image.mode in ("I", "F") and compressed:
+        raise BadPicture(f"this TIFF is compressed in big-endian byte order, and {RARE_TIFF}")
+
+
+def bits_of(image: TiffImagePlugin.TiffImageFile) -> int:
+    """In one channel of one pixel, as stored."""
+    return int(image.tag_v2.get(ExifTags.Base.BitsPerSample, (1,))[0])
 
 
 def orientation(image: Image.Image) -> int:
@@ -74,26 +94,3 @@ def orientation(image: Image.Image) -> int:
     except DAMAGE:
         return 1
     return int(value) if value in TURNS else 1
-
-
-def _check_pixels(file: Path, image: Image.Image) -> None:
-    if image.width * image.height > limits.IMAGE_PIXELS:
-        raise OptionError(
-            "source",
-            f"'{file.name}' is {image.width:,} × {image.height:,} pixels, and the limit is "
-            f"{limits.IMAGE_PIXELS / 1e6:g} megapixels; point 'source' at a smaller copy",
-        )
-
-
-def _format_of(start: bytes, formats: dict[str, bytes]) -> str | None:
-    return next((name for name, sign in formats.items() if re.match(sign, start, re.DOTALL)), None)
-
-
-def _why_not_read(start: bytes) -> str:
-    if not start:
-        return "this file is empty; copy the picture again"
-    if start.startswith(b"version https://git-lfs"):
-        return "this is a Git LFS pointer, not an image; fetch the picture with 'git lfs pull'"
-    if kind := _format_of(start, NOT_READ):
-        return f"{kind} pictures are not read; export it as PNG or JPEG"
-    return f"this is not an image in a format that is read; use one of {', '.join(READ)}"

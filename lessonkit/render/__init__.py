@@ -36,20 +36,26 @@ def render_site(
             if remark := computed.data["remark"]:
                 remarks.append(Fault(spec.place, f"note: {remark}"))
 
-    links = Links(lesson, project.content, store, files, faults, remarks)
+    links = Links(lesson, figures, project.content, store)
     pages = Pages(lesson, figures, theme, links, faults, project.single_file)
     for chapter in pages.chapters:
         files[chapter.page] = pages.render(chapter, Relative(chapter.page))
-    if faults:
+    linked = links.linked
+    if faults := [*faults, *links.faults, *linked.faults]:
         raise ContentError(*faults)
+    remarks += [*links.remarks, *linked.remarks()]
+    files |= linked.files
     files["404.html"] = pages.render_missing()
     files |= theme.files
     if project.single_file:
+        whole = {name: linked.whole(name) for name in linked.documents}
+        held = ChainMap[str, bytes | Asset](dict(whole), files, theme.files)
         for chapter in pages.chapters:
             if (name := f"offline/{chapter.page}") in files:
                 raise ContentError(Fault(Place(project.content / "offline"), OFFLINE_IS_TAKEN))
-            addresses = Embedded(chapter.page, ChainMap(files, theme.files), lesson.settings.url)
-            files[name] = pages.render(chapter, addresses)
+            addresses = Embedded(chapter.page, held, lesson.settings.url)
+            files[name] = addresses.without_dead_links(pages.render(chapter, addresses))
+    store.used |= theme.store.used
 
     site = Site(files, len(pages.chapters), tuple(dict.fromkeys(remarks)))
     if site.size > limits.SITE_BYTES:

@@ -1,15 +1,57 @@
-"""How a page refers to the site's other files: by a relative address, or by holding them."""
+"""Addresses: as an author types them, and as a page gives them, relative or holding the file."""
 
 import base64
 import html
 import posixpath
-from collections.abc import Mapping
+import re
+from collections.abc import Container, Mapping
 from functools import cache
-from urllib.parse import quote
+from typing import NamedTuple
+from urllib.parse import quote, unquote
 
 from markupsafe import Markup
 
+from lessonkit.faults import ContentError, Fault, Place
+from lessonkit.files import MARKDOWN_SUFFIXES
 from lessonkit.model import Asset, bytes_of
+
+ON_THIS_COMPUTER = re.compile(r"(?i)file:|[a-z]:[\\/]")
+SCHEME = re.compile(r"(?i)[a-z][a-z0-9+.-]*:|//")
+OUT_OF_REACH = "about:out-of-reach"
+
+
+class Target(NamedTuple):
+    """An address within the site."""
+
+    path: str
+    query: str  # with its ?
+    fragment: str  # with its #
+
+    def ending(self, version: str = "") -> str:
+        """With a version, a browser that holds an older file of this name asks again."""
+        query = f"{self.query}{'&' if self.query else '?'}v={version}" if version else self.query
+        return query + self.fragment
+
+
+def split_address(address: str, place: Place) -> Target | None:
+    """None for one that leads out of the site."""
+    address = address.strip()
+    if ON_THIS_COMPUTER.match(address):
+        message = f"'{address}' is on this computer only; copy it to the content folder"
+        raise ContentError(Fault(place, message))
+    if SCHEME.match(address):
+        return None
+    rest, sign, anchor = address.partition("#")
+    path, mark, query = rest.partition("?")
+    return Target(unquote(path).replace("\\", "/"), mark + query, sign + anchor)
+
+
+def page_named(name: str, pages: Container[str]) -> str | None:
+    """By its Markdown file, its own name, or its folder."""
+    stem = name.rpartition(".")[0] if name.lower().endswith(MARKDOWN_SUFFIXES) else name
+    inside = "" if name == "." else f"{name}/"
+    names = (name, f"{stem}.html", f"{inside}index.html", f"{inside}README.html")
+    return next((name for name in names if name in pages), None)
 
 
 class Relative:
@@ -50,7 +92,11 @@ class Embedded(Relative):
         self.pictures: dict[str, str] = {}
 
     def page(self, name: str) -> str:
-        return self.site_url + quote(name) if self.site_url else super().page(name)
+        return self.site_url + quote(name) if self.reaches_pages else OUT_OF_REACH
+
+    def without_dead_links(self, page: bytes) -> bytes:
+        """A link to a page that is out of reach is left as its text."""
+        return re.sub(rf' href="{OUT_OF_REACH}[^"]*"'.encode(), b"", page)
 
     def image(self, name: str) -> str:
         self.pictures[stand_in := f"data:,{quote(name)}"] = name

@@ -1,125 +1,154 @@
-"""Check every address in a chapter, and publish the files that they lead to."""
+"""Check every address in a chapter, and give it as the published page needs it."""
 
 import html
-import os
+import posixpath
 import re
-import unicodedata
+from functools import cached_property
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from markupsafe import escape
 
+from lessonkit.computed import Figures
+from lessonkit.controls import NoFrame, find_control, find_frame, indices_of, spelling
+from lessonkit.documents import IN_CODE, LEAD_AWAY, LOADED
 from lessonkit.faults import ContentError, Fault, suggest
-from lessonkit.files import MARKDOWN_SUFFIXES, locate
-from lessonkit.model import Asset, Chapter, Lesson, Link
-from lessonkit.names import Names
-from lessonkit.pictures.cleaning import publishable
-from lessonkit.render.addresses import Relative
+from lessonkit.model import Chapter, FigureBlock, Lesson, Link
+from lessonkit.pictures import BadPicture
+from lessonkit.pictures.cleaning import clean_address
+from lessonkit.render.addresses import Relative, Target, page_named, split_address
 from lessonkit.render.figures import data_file
+from lessonkit.render.linked_files import ADVISED, Copy, LinkedFiles
 from lessonkit.store import Store
 
-ADDRESS = re.compile(r"(?P<path>[^?#]*)[^#]*(?:#(?P<anchor>.*))?", re.S)
 REMOTE = re.compile(r"(?i)(?:https?:|ftp:)?//")
-ON_THIS_COMPUTER = re.compile(r"(?i)file:|[a-z]:[\\/]")
-SCHEME = re.compile(r"(?i)[a-z][a-z0-9+.-]*:|//")
-NOT_FOR_BROWSERS = (".heic", ".heif", ".pdf", ".tif", ".tiff")
+NOT_FOR_BROWSERS = ("PDF", "TIFF")
 
 
 class Links:
-    def __init__(
-        self,
-        lesson: Lesson,
-        content: Path,
-        store: Store,
-        files: dict[str, bytes | Asset],
-        faults: list[Fault],
-        remarks: list[Fault],
-    ) -> None:
-        self.content, self.store = content, store
-        self.files, self.faults, self.remarks = files, faults, remarks
+    """Faults and remarks gather here as addresses are resolved; copied files, in `linked`."""
+
+    def __init__(self, lesson: Lesson, figures: Figures, content: Path, store: Store) -> None:
+        self.figures, self.store = figures, store
         self.chapters = {c.page: c for c in (*lesson.drafts, *lesson.chapters)}
         if not any(chapter.page == "index.html" for chapter in lesson.chapters):
-            self.chapters["index.html"] = Chapter(self.content, "index.html")  # a list of the rest
-        self.data_files = set(map(data_file, lesson.figures))
-        generated = (*self.chapters, *self.data_files, "404.html")
-        self.names = Names([*generated, *(f"offline/{page}" for page in self.chapters), "assets/*"])
-        self.copied: dict[Path, str] = {}
+            self.chapters["index.html"] = Chapter(content, "index.html")  # a list of the rest
+        pages = {page for page, chapter in self.chapters.items() if not chapter.draft}
+        drafts, data_files = self.chapters.keys() - pages, set(map(data_file, lesson.figures))
+        self.linked = LinkedFiles(content, store, pages, drafts, data_files)
+        self.faults: list[Fault] = []
+        self.remarks: list[Fault] = []
+        self.guesses: dict[tuple[str, str], str] = {}
 
     def resolve(self, link: Link, chapter: Chapter, addresses: Relative) -> str:
-        """The address as HTML, for an attribute in double quotes."""
-        target = link.target.strip()
+        """The address as HTML, for an attribute in double quotes, or for a style or a script."""
+        address = link.target.strip()
         try:
-            if ON_THIS_COMPUTER.match(target):
-                raise fault(
-                    link, f"'{target}' is on this computer only; copy it to the content folder"
-                )
-            if not SCHEME.match(target):
-                return self.resolve_local(target, link, chapter, addresses)
+            if target := split_address(address, link.place):
+                markup = self.resolve_local(target, link, chapter, addresses)
+                return html.unescape(markup) if link.tag in IN_CODE else markup
+            address = clean_address(address, self.store)
         except ContentError as error:
             self.faults += error.faults
-        if link.tag not in ("a", "area") and REMOTE.match(target):
-            message = f"warning: {target} will not load offline; save it in the content folder"
+        except BadPicture as error:
+            self.faults.append(Fault(link.place, str(error)))
+        if link.tag not in LEAD_AWAY and REMOTE.match(address):
+            message = f"warning: {address} will not load offline; save it in the content folder"
             self.remarks.append(Fault(link.place, message))
-        return html.escape(target)
+        if link.tag in (*IN_CODE, LOADED):  # it may stand in url("")
+            address = address.replace('"', "%22")
+        return address if link.tag in IN_CODE else html.escape(address)
 
-    def resolve_local(self, target: str, link: Link, chapter: Chapter, addresses: Relative) -> str:
-        parts = ADDRESS.fullmatch(target)
-        assert parts
-        path, ending = unquote(parts["path"]), html.escape(target[parts.end("path") :])
-        if not path:
+    def resolve_local(
+        self, target: Target, link: Link, chapter: Chapter, addresses: Relative
+    ) -> str:
+        if not target.path:
             if link.tag == "img":
                 raise fault(link, "this image names no file; give it one")
-            self.require_anchor(parts["anchor"], chapter, link)
-            return ending
-        folder = self.content if path.startswith("/") else chapter.file.parent
-        name = self.site_name(folder / path.replace("\\", "/").lstrip("/"))
-        if page := self.page_named(name):
-            if page.draft:
-                raise fault(link, f"'{path}' is a draft; publish it, or remove the link")
-            self.require_anchor(parts["anchor"], page, link)
-            if page is chapter and ending and addresses.embedded:
-                return ending  # the file may be renamed
+            return html.escape(self.ending_on(chapter, target, link, chapter))
+        place = link.place._replace(file=chapter.file)
+        name = self.linked.site_name(target.path, place)
+        if found := page_named(name, self.chapters):
+            if (page := self.chapters[found]).draft:
+                raise fault(link, f"'{target.path}' is a draft; publish it, or remove the link")
+            ending = html.escape(self.ending_on(page, target, link, chapter))
+            if page is chapter and addresses.embedded:
+                return ending or "#"  # the file may be renamed
             return addresses.page(page.page) + ending
-        if name not in self.data_files or (self.content / name).exists():
-            name = self.copy(locate(path.lstrip("/"), [folder], self.content, link.place), link)
+        copy = Copy(name) if self.linked.is_data_file(name) else self.linked.add(target.path, place)
+        if link.tag in ("img", LOADED) and copy.kind in NOT_FOR_BROWSERS:
+            shown = posixpath.basename(name)
+            raise fault(link, f"browsers cannot show {shown}; save it as PNG, JPEG or SVG")
         by_tag = {"a": addresses.download, "img": addresses.image}
-        address = str(escape(by_tag.get(link.tag, addresses.resource)(name)))
-        return address if addresses.embedded else address + ending
+        address = str(escape(by_tag.get(link.tag, addresses.resource)(copy.name)))
+        if addresses.embedded:
+            return address + ("" if link.tag in by_tag else html.escape(target.fragment))
+        return address + html.escape(target.ending("" if link.tag in LEAD_AWAY else copy.version))
 
-    def site_name(self, file: Path) -> str:
-        return unicodedata.normalize(
-            "NFC", os.path.relpath(file, self.content).replace(os.sep, "/")
-        )
+    def ending_on(self, page: Chapter, target: Target, link: Link, source: Chapter) -> str:
+        """What follows the page's name: an anchor, and perhaps the controls of a figure."""
+        anchor = unquote(target.fragment[1:])
+        if (page.faults and not page.html) or anchor in ("", "top"):  # the first was not read
+            return target.ending()
+        settings = ""
+        if anchor not in page.anchors:
+            typed, _, settings = target.fragment[1:].partition("?")
+            if (anchor := unquote(typed)) not in page.anchors:
+                advice = self.advice_on(anchor, page, source)
+                raise fault(link, f"{page.file.name} has no anchor '{anchor}'; {advice}")
+        elif not (target.query and anchor in figure_ids(page)):
+            return target.ending()
+        if target.query:
+            raise fault(link, f"a figure's controls follow its id; write #{anchor}{target.query}")
+        if anchor not in (ids := figure_ids(page)):
+            advice = suggest(anchor, ids, "leave out the ? and what follows it")
+            raise fault(link, f"'{anchor}' is not a figure, so it has no controls; {advice}")
+        try:
+            return f"#{quote(anchor)}{self.query_for(anchor, settings)}"
+        except NoFrame as error:
+            raise fault(link, f"in the link to '{anchor}', {error}") from None
 
-    def page_named(self, name: str) -> Chapter | None:
-        """By its Markdown file, its own name, or its folder."""
-        stem = name.rpartition(".")[0] if name.lower().endswith(MARKDOWN_SUFFIXES) else name
-        inside = "" if name == "." else f"{name}/"
-        names = (name, f"{stem}.html", f"{inside}index.html", f"{inside}README.html")
-        return next((self.chapters[n] for n in names if n in self.chapters), None)
+    def query_for(self, figure: str, settings: str) -> str:
+        """The controls that the author named, spelt as the page's script knows them."""
+        if not (settings and (computed := self.figures.by_id.get(figure))):
+            return ""  # the figure has reported its own fault
+        controls, typed = computed.data["controls"], {}
+        for setting in filter(None, settings.split("&")):
+            name, _, value = map(unquote, setting.partition("="))
+            if not (name and value):
+                raise NoFrame(f"'{setting}' sets nothing; write name=value")
+            if name in typed:
+                raise NoFrame(f"'{name}' is set twice; keep one")
+            typed[name] = value
+        indices = indices_of(controls, find_frame(computed.data, typed))
+        pairs = []
+        for name in typed:
+            number = find_control(controls, name)
+            value = spelling(controls[number]["values"][indices[number]])
+            pairs.append(f"{quote(name, safe='')}={quote(value, safe='')}")
+        return "?" + "&".join(pairs)
 
-    def require_anchor(self, typed: str | None, chapter: Chapter, link: Link) -> None:
-        anchor = unquote(typed or "")
-        unread = chapter.faults and not chapter.html
-        if anchor not in chapter.anchors and anchor not in ("", "top") and not unread:
-            advice = suggest(anchor, sorted(chapter.anchors))
-            raise fault(link, f"{chapter.file.name} has no anchor '{anchor}'; {advice}")
+    def advice_on(self, anchor: str, page: Chapter, source: Chapter) -> str:
+        if homes := self.homes.get(anchor):
+            paths = (home.file.as_posix() for home in homes[:3])
+            there = (posixpath.relpath(path, source.file.parent.as_posix()) for path in paths)
+            return "link to " + " or ".join(f"{path}#{anchor}" for path in there)
+        if (page.page, anchor) not in self.guesses and len(self.guesses) < ADVISED:
+            self.guesses[page.page, anchor] = suggest(anchor, sorted(page.anchors))
+        return self.guesses.get((page.page, anchor), "mend the link, or add the anchor")
 
-    def copy(self, file: Path, link: Link) -> str:
-        file = Path(os.path.normpath(file))
-        if file not in self.copied:
-            # GitHub Pages leaves out any name that starts with a dot.
-            name = re.sub(r"(^|/)\.", r"\1dot-", self.site_name(file))
-            suffix = file.suffix.lower()
-            if suffix in MARKDOWN_SUFFIXES:  # in a hidden folder; its source may be private
-                raise fault(link, f"{file.name} is not a page of the site; move it, or the link")
-            if link.tag == "img" and suffix in NOT_FOR_BROWSERS:
-                raise fault(link, f"browsers cannot show {file.name}; save it as PNG, JPEG or SVG")
-            if name.startswith("../") or not self.names.claim(name):
-                raise fault(link, f"the site cannot hold a file named {name}; rename or move it")
-            self.files[name] = publishable(file, link.place, self.store)
-            self.copied[file] = name
-        return self.copied[file]
+    @cached_property
+    def homes(self) -> dict[str, list[Chapter]]:
+        """The chapters that have each anchor."""
+        homes: dict[str, list[Chapter]] = {}
+        for chapter in self.chapters.values():
+            for anchor in () if chapter.draft else chapter.anchors:
+                homes.setdefault(anchor, []).append(chapter)
+        return homes
+
+
+def figure_ids(chapter: Chapter) -> list[str]:
+    return [slot.spec.id for slot in chapter.slots if isinstance(slot, FigureBlock)]
 
 
 def fault(link: Link, message: str) -> ContentError:

@@ -1,6 +1,6 @@
 """The templates folder: Jinja2 pages, and the stylesheets, scripts and fonts that they name."""
 
-import re
+import posixpath
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,21 +10,25 @@ from typing import Any
 import jinja2
 from jinja2.bccache import Bucket
 
+from lessonkit.documents import LEAD_AWAY, rewrite_css, rewrite_script
 from lessonkit.faults import ContentError, Fault, Place
-from lessonkit.model import Asset, asset_name
+from lessonkit.files import has_that_case
+from lessonkit.model import Asset, asset_name, bytes_of
 from lessonkit.palette import NEGATIVE, POSITIVE, THEME, css_variables
+from lessonkit.pictures import BadPicture
+from lessonkit.pictures.cleaning import clean_address, clean_file, rewritten
 from lessonkit.project import SHIPPED, Project
+from lessonkit.render.addresses import data_address, split_address
+from lessonkit.store import Store
 from lessonkit.text import read_text
-
-LOCAL_URL = re.compile(
-    r"""(?s)/\*.*?\*/|url\(["']?(?P<file>(?!/)[^"':()#]+)["']?\)"""
-)  # or a comment
 
 
 class Theme:
     """A project's own file wins over the shipped one of the same name."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, store: Store | None = None) -> None:
+        self.store = store or Store(project.cache)
+        self.reading: set[str] = set()
         self.folders = (project.templates, SHIPPED / "templates")
         self.files: dict[str, bytes | Asset] = {}  # those that the templates have asked for
         self.published: dict[object, str] = {}
@@ -48,13 +52,19 @@ class Theme:
 
     def find(self, name: str) -> Path:
         for folder in self.folders:
-            if ".." not in Path(name).parts and (folder / name).is_file():
+            is_inside = ".." not in Path(name).parts and not Path(name).anchor
+            if is_inside and (folder / name).is_file() and has_that_case(folder, name):
                 return folder / name
         raise jinja2.TemplateNotFound(name, f"there is no file '{name}' among the templates")
 
     def source(self, name: str) -> tuple[str, str, None]:
         file = self.find(name)
-        return read_text(file), str(file), None
+        text = read_text(file)
+
+        def readdress(address: str, _element: str, offset: int) -> str:
+            return self.follow(address, name, Place(file, text.count("\n", 0, offset) + 1), str)
+
+        return rewrite_script(text, readdress), str(file), None
 
     def render(self, template: str, **context: Any) -> str:
         try:
@@ -76,11 +86,48 @@ class Theme:
             self.files[self.published[key]] = data
         return self.published[key]
 
+    def read(self, name: str) -> bytes:
+        """A file as it is published. A project's own is cleaned, and holds the files it names."""
+        file = self.find(name)
+        if not file.is_relative_to(self.folders[0]):
+            return file.read_bytes()
+        if name in self.reading:
+            raise ContentError(Fault(Place(file), "this file loads itself; break the circle"))
+        cleaned = clean_file(file, Place(file), self.store)
+
+        def held(asset: str) -> str:
+            return data_address(asset, bytes_of(self.files[asset]))
+
+        def readdress(address: str, element: str, _offset: int) -> str:
+            line = element not in LEAD_AWAY and cleaned.addresses.get(address)
+            return self.follow(address, name, Place(file, line), held) if line else address
+
+        if not (cleaned.kind and cleaned.addresses):
+            return bytes_of(cleaned.content)
+        self.reading.add(name)
+        try:
+            return rewritten(bytes_of(cleaned.content), cleaned.kind, readdress)
+        finally:
+            self.reading.remove(name)
+
+    def follow(self, typed: str, inside: str, place: Place, address: Callable[[str], str]) -> str:
+        """Publish what an address in the file `inside` leads to, and give its new address."""
+        try:
+            target = split_address(typed, place)
+            if not (target and target.path) or target.path.startswith("/"):
+                return clean_address(typed, self.store)
+            name = posixpath.normpath(posixpath.join(posixpath.dirname(inside), target.path))
+            return address(self.asset(name)) + target.fragment
+        except jinja2.TemplateNotFound as error:
+            raise ContentError(Fault(place, f"{error}; put it there")) from None
+        except BadPicture as error:
+            raise ContentError(Fault(place, str(error))) from None
+
     # Templates call the rest.
 
     def asset(self, name: str) -> str:
         """Publish a file of the theme, and return its path in the site."""
-        return self.publish(name, Path(name).suffix, lambda: self.find(name).read_bytes())
+        return self.publish(name, Path(name).suffix, lambda: self.read(name))
 
     def stylesheet(self, names: list[str]) -> str:
         """Publish these stylesheets as one, and return its path in the site."""
@@ -91,17 +138,15 @@ class Theme:
         return self.publish(tuple(names), ".css", lambda: self.css(names, beside).encode())
 
     def css(self, names: list[str], address: Callable[[str], str]) -> str:
-        return colours() + "\n".join(self.with_addresses(self.find(n), address) for n in names)
+        return colours() + "\n".join(self.with_addresses(n, address) for n in names)
 
-    def with_addresses(self, stylesheet: Path, address: Callable[[str], str]) -> str:
-        def rewrite(url: re.Match[str]) -> str:
-            try:
-                return f'url("{address(self.asset(url["file"]))}")' if url["file"] else url[0]
-            except jinja2.TemplateNotFound as error:
-                place = Place(stylesheet, url.string.count("\n", 0, url.start()) + 1)
-                raise ContentError(Fault(place, f"{error}; put it there")) from None
+    def with_addresses(self, name: str, address: Callable[[str], str]) -> str:
+        text = read_text(file := self.find(name))
 
-        return LOCAL_URL.sub(rewrite, read_text(stylesheet))
+        def readdress(typed: str, _element: str, offset: int) -> str:
+            return self.follow(typed, name, Place(file, text.count("\n", 0, offset) + 1), address)
+
+        return rewrite_css(text, readdress)
 
 
 def colours() -> str:

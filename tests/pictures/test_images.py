@@ -10,9 +10,10 @@ import pytest
 from PIL import ExifTags, Image, ImageCms, PngImagePlugin
 from support import figure
 
-from lessonkit.faults import ContentError, OptionError
+from lessonkit.faults import ContentError, OptionError, Place
 from lessonkit.figures.read.image import check_image, read_image
-from lessonkit.pictures.metadata import without_metadata
+from lessonkit.pictures.cleaning import clean_file
+from lessonkit.store import Store
 
 SECRET = "Secret Camera"
 # How a camera stores an upright picture under each EXIF orientation.
@@ -31,6 +32,10 @@ STORED = {
 @pytest.fixture
 def read(course):
     return lambda data, **options: read_image(course.write("p.img", data), **options)
+
+
+def without_metadata(file):
+    return clean_file(file, Place(file), Store(file.parent)).content.read()
 
 
 def scene(rows=32, columns=48):
@@ -225,12 +230,13 @@ def test_shrinking_averages_boxes_to_whole_levels(read):
 # Faults and limits
 
 
-@pytest.mark.parametrize("kind", ["PNG", "JPEG", "WebP", "TIFF", "GIF", "BMP"])
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP"])
 @pytest.mark.parametrize("kept", [20, 1500])
-@pytest.mark.parametrize("reader", [read_image, without_metadata])
-def test_a_file_cut_short_is_a_fault(course, kind, kept, reader):
-    with pytest.raises(ContentError, match=f"p.img: this {kind} file is cut short"):
-        reader(course.write("p.img", saved(noise(64, 64, 3), kind)[:kept]))
+def test_a_file_cut_short_is_a_fault(course, kind, kept):
+    file = course.write("p.img", saved(noise(64, 64, 3), kind)[:kept])
+    for reader in [read_image] if kind == "BMP" else [read_image, without_metadata]:
+        with pytest.raises(ContentError, match=f"p.img: this {kind} file is cut short"):
+            reader(file)
 
 
 @pytest.mark.parametrize(
@@ -312,8 +318,8 @@ def test_a_published_photo_keeps_its_colour_profile(course, kind, turn):
     [
         ("JPEG", {"progressive": True, "restart_marker_blocks": 1}),
         ("PNG", {"save_all": True}),
-        ("GIF", {"save_all": True, "loop": 0}),
-        ("WEBP", {"save_all": True}),
+        ("WEBP", {"save_all": False}),
+        ("AVIF", {}),
         ("BMP", {}),
     ],
 )

@@ -1,5 +1,7 @@
 """A picture file as a matrix of the grey levels that a viewer shows."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -7,9 +9,14 @@ from numpy.typing import NDArray
 from PIL import Image, ImageFile
 
 from lessonkit import limits
-from lessonkit.faults import OptionError
+from lessonkit.documents import is_svg
+from lessonkit.faults import ContentError, Fault, OptionError, Place
 from lessonkit.figures.read.image_colors import as_shown
-from lessonkit.pictures.opening import TURNS, opened, orientation
+from lessonkit.notes import note
+from lessonkit.pictures import BadPicture
+from lessonkit.pictures.opening import TURNS, format_of, opened, orientation
+
+FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP")
 
 # A JPEG can be decoded at 1/2, 1/4 or 1/8 scale. That is done only above this many pixels, and
 # leaves this many pixels a side for each one of the result, so the averages barely change.
@@ -21,7 +28,7 @@ Box = tuple[float, float, float, float]
 
 def check_image(file: Path) -> None:
     """Refuse a format that is not read, or too many pixels, from the header alone."""
-    with opened(file):
+    with _source(file):
         pass
 
 
@@ -29,18 +36,53 @@ def read_image(file: Path, size: int = 256, color: bool = False) -> NDArray[np.f
     """Whole levels from 0 to 255, m × n or m × n × 3, with no side longer than `size`."""
     if not 1 <= size <= limits.IMAGE_SIZE:
         raise OptionError("size", f"'size' is {size}; choose from 1 to {limits.IMAGE_SIZE}")
-    with opened(file) as image:
+    with _source(file) as image:
         extent = _draft(image, size)
         alpha = _color_key(file, image)
         image.load()
         turn = orientation(image)
-        shown = as_shown(image, "RGB" if color else "L", alpha)
+        shown = as_shown(image, "RGB" if color else "L", Place(file), alpha)
+        if getattr(image, "is_animated", False) and image.format != "MPO":  # a phone's previews
+            note(Place(file), "only the first of this file's frames or pages is read")
     if turn in TURNS:
         shown = shown.transpose(TURNS[turn])
     left, top, right, bottom = box = _upright_box(shown, extent, turn)
     scale = min(1, size / max(right - left, bottom - top))
     shape = max(1, round((right - left) * scale)), max(1, round((bottom - top) * scale))
     return np.asarray(shown.resize(shape, Image.Resampling.BOX, box), dtype=np.float64)
+
+
+@contextmanager
+def _source(file: Path) -> Iterator[Image.Image]:
+    try:
+        with file.open("rb") as stream:
+            kind = format_of(start := stream.read(2048))
+            if kind is None or kind not in FORMATS:
+                raise BadPicture(_why_not_read(start, kind))
+            with opened(stream, kind) as image:
+                _check_pixels(file, image)
+                yield image
+    except BadPicture as error:
+        raise ContentError(Fault(Place(file), str(error))) from None
+
+
+def _why_not_read(start: bytes, kind: str | None) -> str:
+    if not start:
+        return "this file is empty; copy the picture again"
+    if start.startswith(b"version https://git-lfs"):
+        return "this is a Git LFS pointer, not an image; fetch the picture with 'git lfs pull'"
+    if kind or is_svg(start.decode(errors="replace")):
+        return f"{kind or 'SVG'} pictures are not read; export it as PNG or JPEG"
+    return f"this is not an image in a format that is read; use one of {', '.join(FORMATS)}"
+
+
+def _check_pixels(file: Path, image: Image.Image) -> None:
+    if image.width * image.height > limits.IMAGE_PIXELS:
+        raise OptionError(
+            "source",
+            f"'{file.name}' is {image.width:,} × {image.height:,} pixels, and the limit is "
+            f"{limits.IMAGE_PIXELS / 1e6:g} megapixels; point 'source' at a smaller copy",
+        )
 
 
 def _draft(image: Image.Image, size: int) -> tuple[float, float]:
@@ -76,7 +118,7 @@ def _color_key(file: Path, image: Image.Image) -> Image.Image | None:
             opaque = np.asarray(image) != key % 16 * 17
         case "RGB;16B":
             # Pillow keeps the high bytes. Read in the other byte order, it keeps the low ones.
-            with opened(file) as low:
+            with _source(file) as low:
                 assert isinstance(low, ImageFile.ImageFile)
                 low.tile = [tile._replace(args="RGB;16L") for tile in low.tile]
                 high_key, low_key = np.divmod(key, 256)
