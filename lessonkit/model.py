@@ -13,6 +13,8 @@ from lessonkit.faults import Fault, Place
 Typed = str | tuple["Typed", ...]
 
 FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "iw", "ks", "ps", "sd", "syr", "ug", "ur", "yi"}
+RIGHT_TO_LEFT_SCRIPTS = {"adlm", "arab", "hebr", "nkoo", "rohg", "syrc", "thaa"}
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,14 @@ class Settings:
     language: str = "en"
     url: str = ""
     macros: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def direction(self) -> str:
+        """Of the prose. A script in the language tag, as in "az-Arab", settles it."""
+        language, _, rest = self.language.lower().partition("-")
+        script = rest.partition("-")[0]
+        is_rtl = script in RIGHT_TO_LEFT_SCRIPTS if len(script) == 4 else language in RIGHT_TO_LEFT
+        return "rtl" if is_rtl else "ltr"
 
 
 @dataclass(frozen=True)
@@ -94,6 +104,7 @@ class Chapter:
     headings: tuple[Heading, ...] = ()
     anchors: frozenset[str] = frozenset()
     equations: Mapping[str, Equation] = field(default_factory=dict)
+    named_in_maths: frozenset[str] = frozenset()  # each `a` of a {{ a.b }} that may be plain TeX
     draft: bool = False
     faults: tuple[Fault, ...] = ()
 

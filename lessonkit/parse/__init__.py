@@ -21,8 +21,8 @@ def read_lesson(project: Project, store: Store) -> Lesson:
     site_language.set(settings.language)
     pages: dict[str, Chapter] = {}
     drafts = []
-    for file in markdown_files(project.content, project):
-        chapter = read_page(file, project.content, settings, store)
+    for chapter in read_chapters(project, settings, store):
+        file = chapter.file
         if chapter.draft:
             drafts.append(chapter)
             continue
@@ -35,6 +35,29 @@ def read_lesson(project: Project, store: Store) -> Lesson:
         faults.append(Fault(Place(project.content), "there is no page to build; add index.md"))
     figures = unique_figures(list(pages.values()), faults)
     return Lesson(settings, tuple(pages.values()), tuple(drafts), figures, tuple(faults))
+
+
+def read_chapters(project: Project, settings: Settings, store: Store) -> Iterator[Chapter]:
+    """Only the whole site tells whether the {{ a.b }} in a formula names a figure.
+
+    It is taken to, and a chapter where it does not is read again.
+    """
+    files = markdown_files(project.content, project)
+    chapters = [read_page(file, project.content, settings, store) for file in files]
+    ids = {slot.spec.id for c in chapters for slot in c.slots if isinstance(slot, FigureBlock)}
+    for chapter in chapters:
+        others = frozenset(n for n in chapter.named_in_maths - ids if not is_misspelt(n, ids))
+        yield (
+            read_page(chapter.file, project.content, settings, store, others) if others else chapter
+        )
+
+
+def is_misspelt(name: str, ids: set[str]) -> bool:
+    import difflib
+
+    return len(name) > 2 and bool(
+        difflib.get_close_matches(name.lower(), [id.lower() for id in ids], 1, 0.75)
+    )
 
 
 def markdown_files(folder: Path, project: Project) -> Iterator[Path]:
@@ -61,14 +84,21 @@ def reading_order(path: Path) -> tuple[bool, bool, list[int | str], str]:
     return stem != "index", stem != "readme", runs, path.name
 
 
-def read_page(file: Path, content: Path, settings: Settings, store: Store) -> Chapter:
+def read_page(
+    file: Path,
+    content: Path,
+    settings: Settings,
+    store: Store,
+    not_figures: frozenset[str] = frozenset(),
+) -> Chapter:
     page = unicodedata.normalize("NFC", file.relative_to(content).with_suffix(".html").as_posix())
     if re.search("[\ud800-\udfff]", page):  # how Python holds bytes that are not UTF-8
         fault = Fault(Place(file), "this file's name is not UTF-8 text; rename it")
         return Chapter(file, ascii(page), faults=(fault,))
     try:
         require_inside(file, content, Place(file), file.name)
-        return read_chapter(file, page, settings, store.file_for("chapter", page))
+        entry = store.file_for("chapter", page, sorted(not_figures))
+        return read_chapter(file, page, settings, entry, not_figures)
     except ContentError as error:
         return Chapter(file, page, faults=tuple(error.faults))
     except OSError as error:

@@ -24,32 +24,41 @@ from lessonkit.text import read_text
 CONTROL_CHARACTERS = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\ufeff]")
 
 
-def read_chapter(file: Path, page: str, settings: Settings, store: Path) -> Chapter:
+def read_chapter(
+    file: Path, page: str, settings: Settings, store: Path, not_figures: frozenset[str]
+) -> Chapter:
     if (size := file.stat().st_size) > limits.MARKDOWN_BYTES:
         message = (
             f"the file is {size / limits.MB:.1f} MB, past the limit of "
             f"{limits.MARKDOWN_BYTES // limits.MB} MB; split it into chapters"
         )
         raise ContentError(Fault(Place(file), message))
-    return recall_or_parse(read_text(file), file, page, settings, store)
+    return recall_or_parse(read_text(file), file, page, settings, store, not_figures)
 
 
 @lru_cache(maxsize=256)  # under `serve`, an unchanged chapter is not even read back
-def recall_or_parse(text: str, file: Path, page: str, settings: Settings, store: Path) -> Chapter:
+def recall_or_parse(
+    text: str, file: Path, page: str, settings: Settings, store: Path, not_figures: frozenset[str]
+) -> Chapter:
     source, earlier = (text, file, settings), recall(store)
     if earlier and earlier.source == source:
         return earlier.chapter
     listings = Listings(earlier.listings if earlier else {})
-    chapter = parse_chapter(text, file, page, settings, listings)
+    chapter = parse_chapter(text, file, page, settings, listings, not_figures)
     remember(store, Memory(source, chapter, listings.used))
     return chapter
 
 
 def parse_chapter(
-    text: str, file: Path, name: str, settings: Settings, listings: Listings
+    text: str,
+    file: Path,
+    name: str,
+    settings: Settings,
+    listings: Listings,
+    not_figures: frozenset[str] = frozenset(),
 ) -> Chapter:
     header, body = split_front_matter(CONTROL_CHARACTERS.sub("", text), file)
-    state = ChapterState(file, body, settings, listings)
+    state = ChapterState(file, body, settings, listings, not_figures)
     front = read_front_matter(header, state)
     if draft := front.get("draft"):
         if as_flag(draft.value):
@@ -75,6 +84,7 @@ def parse_chapter(
         headings=tuple(state.headings),
         anchors=frozenset(state.anchors),
         equations=state.equations,
+        named_in_maths=frozenset(state.named_in_maths),
         faults=tuple(state.faults),
     )
 

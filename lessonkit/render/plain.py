@@ -12,6 +12,7 @@ JOINERS = {
     "msubsup": "_^",
     "munderover": "_^",
 }
+SEPARATORS = {"mtable": "; ", "mtr": " "}
 
 
 def formula_as_text(mathml: str) -> str:
@@ -25,5 +26,5 @@ def read(element: Element) -> str:
     if signs := JOINERS.get(element.tag):
         first, *rest = (f"({p})" if len(p) > 1 and not p.isalnum() else p for p in parts)
         return first + "".join(map(str.__add__, signs, rest))
-    inside = (element.text or "") + "".join(parts)
+    inside = (element.text or "") + SEPARATORS.get(element.tag, "").join(parts)
     return f"√({inside})" if element.tag == "msqrt" else inside

@@ -14,6 +14,8 @@ from lessonkit.render.plain import formula_as_text
 from lessonkit.render.values import NoValue, print_value
 from lessonkit.tokens import PLAIN, TOKEN, as_plain
 
+IN_MATHS = re.compile(f"<mtext>{TOKEN.pattern}</mtext>")
+
 
 @dataclass(frozen=True)
 class Slots:
@@ -38,13 +40,14 @@ class Slots:
         slot, plain = self.chapter.slots[int(token[2])], token[1] == PLAIN
         match slot:
             case Formula() if plain:
-                return html.escape(formula_as_text(self.fill(as_plain(slot.mathml))))
+                mathml = IN_MATHS.sub(self.value_in_maths, slot.mathml)
+                return html.escape(formula_as_text(self.fill(as_plain(mathml))))
             case Formula():
-                return self.fill(slot.html)
+                return self.fill(IN_MATHS.sub(self.value_in_maths, slot.html))
             case EquationRef():
                 return self.equation(slot, plain)
             case ValueRef():
-                return html.escape(self.value(slot))
+                return self.value(slot)
             case Link():
                 return self.links.resolve(slot, self.chapter, self.addresses)
             case FigureBlock():
@@ -66,10 +69,14 @@ class Slots:
         )
         return ""
 
-    def value(self, reference: ValueRef) -> str:
+    def value_in_maths(self, token: re.Match[str]) -> str:
+        slot = self.chapter.slots[int(token[2])]
+        return self.value(slot, in_maths=True) if isinstance(slot, ValueRef) else token[0]
+
+    def value(self, reference: ValueRef, in_maths: bool = False) -> str:
         try:
             if computed := self.figures.by_id.get(reference.figure):
-                return print_value(reference, computed.data)
+                return print_value(reference, computed.data, in_maths)
             ids = [spec.id for spec in self.lesson.figures]
             if reference.figure not in ids:  # otherwise the figure has reported its own fault
                 raise NoValue(

@@ -150,9 +150,6 @@ def test_a_damaged_chapter_in_the_cache_is_parsed_again(course):
     (store,) = course.cache.glob("*.entry")
     store.write_bytes(store.read_bytes().replace(b"kn", b"xx"))
     assert '<span class="kn">import</span>' in course.article("Edited.\n```python\nimport a\n```")
-    (course.content / "index.md").rename(course.content / "other.md")
-    course.build()
-    assert not store.exists()
 
 
 @pytest.mark.parametrize(

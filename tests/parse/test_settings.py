@@ -3,6 +3,8 @@
 import pytest
 from markup import shown
 
+from lessonkit.model import Settings
+
 
 def test_settings_reach_the_page(course):
     course.write(
@@ -51,3 +53,11 @@ def test_a_fault_names_its_line(course, toml, line, words):
     (fault,) = course.faults("Text.")
     assert fault.startswith(f"site.toml:{line}: ")
     assert words in fault
+
+
+@pytest.mark.parametrize(
+    ("direction", "languages"),
+    [("rtl", ["he", "ar-EG", "FA", "az-Arab"]), ("ltr", ["en", "pt-BR", "ar-Latn", "arn"])],
+)
+def test_the_language_gives_the_direction(direction, languages):
+    assert {Settings(language=language).direction for language in languages} == {direction}

@@ -1,4 +1,4 @@
-"""Give a formula its slot, with its labels noted and its references left open."""
+"""Give a formula its slot, with its labels noted and its references and values left open."""
 
 import html
 import re
@@ -6,17 +6,22 @@ import re
 from lessonkit.model import Equation, EquationRef, Formula
 from lessonkit.parse.syntax.comments import without_comments
 from lessonkit.parse.syntax.state import ChapterState
+from lessonkit.parse.syntax.values import BRACES, read_value
 from lessonkit.tex import TexError
 from lessonkit.tokens import TOKEN
 
-REFERENCE = re.compile(r"\\(eqref|ref)\s*\{([^{}]*)\}")
+REFERENCE = re.compile(rf"\\(eqref|ref)\s*\{{([^{{}}]*)\}}|\\.|(?P<value>{BRACES})")
 LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
-# Private-use characters carry a reference's slot through the converter.
+# Private-use characters carry a slot through the converter.
 CARRIED = re.compile("\U000f0002(m[0-9]+)\U000f0003")
 CARRY = str.maketrans("\x02\x03", "\U000f0002\U000f0003")
 MARKED = re.compile(r"\\(?:label|tag)\b")
 ENVIRONMENT = re.compile(r"\s*\\begin\{(?:equation|align|gather|eqnarray|multline)\*?\}")
 LONG = 22  # symbols; browsers never break a formula, so a longer one may need to scroll
+
+
+def carried(token: str) -> str:
+    return f"\\text{{{token.translate(CARRY)}}}"
 
 
 def add_formula(
@@ -32,9 +37,16 @@ def add_formula(
         tex, punctuation = f"{tex[:end]}\n\\text{{{punctuation}}}{tex[end:]}", ""
 
     def carry_reference(match: re.Match[str]) -> str:
+        if not match.lastindex:  # an escape, such as \{
+            return match[0]
         place = state.at(line + tex.count("\n", 0, match.start()))
-        token = state.add(EquationRef(match[2].strip(), match[1] == "eqref", place))
-        return f"\\text{{{token.translate(CARRY)}}}"
+        if match[1]:
+            return carried(state.add(EquationRef(match[2].strip(), match[1] == "eqref", place)))
+        value = read_value(match[0], place) if match["value"] else None
+        if not value or (value.figure in state.not_figures and not value.format):
+            return match[0]
+        state.named_in_maths.add(value.figure)
+        return f"{{{carried(state.add(value))}}}"
 
     def name_label(match: re.Match[str]) -> str:
         label = match[1].strip()

@@ -8,13 +8,14 @@ import html
 import re
 from functools import cached_property
 
-from lessonkit.model import EquationRef, ValueRef
+from lessonkit.model import EquationRef
 from lessonkit.parse.syntax.comments import COMMENT, without_comments
 from lessonkit.parse.syntax.dollars import TEX_SIGN, inline_formula, reads_as_prose
 from lessonkit.parse.syntax.formulas import add_formula
 from lessonkit.parse.syntax.inline import BARE_ADDRESS
 from lessonkit.parse.syntax.lines import LineParser
 from lessonkit.parse.syntax.tags import TAG, rewrite_tag
+from lessonkit.parse.syntax.values import BRACES, read_value
 
 CODE = r"(?P<ticks>`+)(?!`).*?(?<!`)(?P=ticks)(?!`)|`+"
 DISPLAY = r"\$\$|\\\[|\\begin\{[A-Za-z]+\*?\}"
@@ -38,14 +39,13 @@ SPAN = re.compile(
             r"\s*(?P<destination><[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))*)",
             r"(?P<unclosed_destination>\]\()",
             r"(?P<address>https?://[^\s<>\]]+)",
-            r"(?P<value>\{\{\s*[A-Za-z][^{}]*\}\})",
+            f"(?P<value>{BRACES})",
         ]
     )
     + ")",
     re.S,
 )
 OPENER = re.compile(rf"(?=[`$\\<])(?:{CODE}|\${{3,}}|(?P<opener>{DISPLAY}|<!--)|\\.|\$)")
-VALUE = re.compile(r"(?P<figure>[\w-]+)(?P<path>(?:\.[\w-]+|\[[^\[\]]+\])+)\s*(?::(?P<format>.*))?")
 PUNCTUATION = re.compile(r"[.,;:?]?")
 # Mentioned in a sentence, one of these would swallow the rest of the page.
 SWALLOWING_TAG = re.compile(r"<(?:script|style|textarea|title|xmp|plaintext|noembed)\b", re.I)
@@ -215,12 +215,10 @@ class Scan:
         return match[0]
 
     def take_value(self, match: re.Match[str]) -> str:
-        if not (value := VALUE.fullmatch(match[0][2:-2].strip())):
+        if not (value := read_value(match[0], self.state.at(self.line))):
             message = (
                 f"{match[0]} is not a value; write {{{{ figure.name }}}}, or \\{{{{ for braces"
             )
             self.state.fault(self.line, message)
             return ""
-        path = tuple(a or b for a, b in re.findall(r"\.([\w-]+)|\[([^\[\]]+)\]", value["path"]))
-        spec = (value["format"] or "").strip()
-        return self.state.add(ValueRef(value["figure"], path, spec, self.state.at(self.line)))
+        return self.state.add(value)

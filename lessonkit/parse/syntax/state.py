@@ -13,11 +13,20 @@ RESERVED = "lk-"  # starts every id in the templates
 
 
 class ChapterState:
-    def __init__(self, file: Path, source: str, settings: Settings, listings: Listings) -> None:
+    def __init__(
+        self,
+        file: Path,
+        source: str,
+        settings: Settings,
+        listings: Listings,
+        not_figures: frozenset[str],
+    ) -> None:
         self.file = file
         self.source = source
         self.listings = listings
         self.typesetter = Typesetter(dict(settings.macros))
+        self.not_figures = not_figures  # in a formula, {{ a.b }} is TeX if `a` is one of these
+        self.named_in_maths: set[str] = set()
         self.slots: list[Slot] = []
         self.faults: list[Fault] = []
         self.headings: list[Heading] = []
