@@ -76,9 +76,9 @@ def run(options: argparse.Namespace, started: float) -> None:
     content, output, cache = (Path(os.path.realpath(folder)) for folder in folders)
     project = Project(content, output, cache, options.single_file)
     if options.command == "serve" or not project.cache.exists():
-        from lessonkit.compute.processes import warm_up
+        from lessonkit.compute.runner import shared_runner
 
-        warm_up()  # matplotlib loads on another core while the chapters are read
+        shared_runner()  # matplotlib loads on another core while the chapters are read
     if options.command == "serve":
         from lessonkit.serve import serve
 
@@ -101,6 +101,8 @@ def launch() -> int:
     signal.signal(signal.SIGINT, lambda *_: stop(0 if options.command == "serve" else 130))
     status = exit_status(options)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if runner := sys.modules.get("lessonkit.compute.runner"):
+        runner.close_runner()
     gc.freeze()  # or Python would search them all once more as it exits
     return status
 
@@ -109,9 +111,6 @@ def stop(status: int) -> None:
     """Answer Ctrl-C. A build may end at any moment, and libraries can swallow an exception."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
-        import atexit
-
-        atexit._run_exitfuncs()  # ends the workers
         os.write(2, b"\r\x1b[KStopped.\n" if os.isatty(2) else b"Stopped.\n")  # over any bar
     finally:
-        os._exit(status)
+        os._exit(status)  # the figures' host sees its input close, and ends them

@@ -16,6 +16,7 @@ class ControlData(TypedDict):
     values: list[Value]
     labels: list[str]  # each value as the reader sees it
     marks: list[tuple[int, str]]  # values to point out on a slider: the index and name of each
+    readout: str | None  # the label of a readout that `labels` repeats, so the page leaves it out
     dragged: bool  # dragging a handle may change this control
 
 

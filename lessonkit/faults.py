@@ -51,6 +51,16 @@ def error_text(error: ContentError | OSError) -> str:
     return f"{place}: {error.strerror or error}; check the file, its permissions and the disk"
 
 
+def places_in(error: BaseException) -> list[Place]:
+    """The lines that led to an exception, outermost first."""
+    import traceback  # only a failing build pays for it
+
+    steps = [(step.filename, step.lineno) for step in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError):
+        steps.append((error.filename or "", error.lineno))
+    return [Place(Path(name), line) for name, line in steps]
+
+
 def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 

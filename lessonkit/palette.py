@@ -29,8 +29,10 @@ THEME = {
 CONCEPTS = ("kept", "dropped", "first", "second")
 
 # The two ends of a signed picture, such as a residual. Zero is transparent.
-NEGATIVE = "#1f8fb0"
-POSITIVE = "#e0561b"
+NEGATIVE = "#7b61d9"
+POSITIVE = "#c99000"
+# For groups of samples, such as species. None of them is a concept's colour.
+GROUPS = (INK, "#1490a8", "#a07800", "#7a5cc6", MUTED)
 
 
 def css_variables(names: Collection[str]) -> tuple[str, str]:

@@ -5,8 +5,7 @@ import time
 from typing import NamedTuple
 
 from lessonkit import limits
-from lessonkit.compute import compute_figures
-from lessonkit.compute.cache import Cache
+from lessonkit.compute import Supervision, compute_figures
 from lessonkit.faults import Fault, count
 from lessonkit.lock import locked
 from lessonkit.model import Site
@@ -16,6 +15,7 @@ from lessonkit.project import Project
 from lessonkit.publish import publish
 from lessonkit.render import render_site
 from lessonkit.render.theme import Theme
+from lessonkit.store import Store
 
 
 class Report(NamedTuple):
@@ -38,20 +38,22 @@ class Report(NamedTuple):
         )
 
 
-def build(project: Project, started: float | None = None, cache: Cache | None = None) -> Report:
+def build(
+    project: Project, started: float | None = None, supervision: Supervision | None = None
+) -> Report:
     """Raises ContentError, with every fault found, before the output folder is touched."""
     started = started or time.perf_counter()
-    cache = cache or Cache(project)
+    store = Store(project.cache)
     with locked(project.cache), taking_notes() as notes:
         try:
-            lesson = read_lesson(project, cache.store)
+            lesson = read_lesson(project, store)
             theme = Theme(project)
-            figures = compute_figures(lesson, cache)
-            site = render_site(lesson, figures, theme, project, cache.store)
+            figures = compute_figures(lesson, project, store, supervision or Supervision())
+            site = render_site(lesson, figures, theme, project, store)
             publish(site, project.output)
-            cache.store.mark_published()
+            store.mark_published()
         finally:
-            cache.store.prune()
+            store.prune()
     reused = len(lesson.figures) - figures.computed
     remarks = tuple(dict.fromkeys([*notes, *site.remarks]))
     return Report(

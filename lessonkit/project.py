@@ -1,6 +1,7 @@
 """The folders of one project, and which arrangements of them are safe."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,6 +45,11 @@ class Project:
     def templates(self) -> Path:
         """The project's own templates, which override the shipped ones file by file."""
         return self.content.parent / "templates"
+
+    def figure_files(self, kind: str) -> list[Path]:
+        """Where the author's code for this kind may be. In a file's name, _ may stand for -."""
+        names = dict.fromkeys([kind, kind.replace("-", "_")])
+        return [self.content / f"figures/{n}.py" for n in names if re.fullmatch(r"[\w-]{1,200}", n)]
 
     def is_generated(self, path: Path) -> bool:
         return path.is_relative_to(self.output) or path.is_relative_to(self.cache)

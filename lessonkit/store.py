@@ -9,6 +9,7 @@ import os
 import struct
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -60,7 +61,8 @@ class Store:
         """A typo can hide every figure from a build, so the last good build's entries stay."""
         folder = self.folder
         for unfinished in (*folder.glob(f"{ENTRIES}.*"), *folder.glob("__jinja2_*.tmp")):
-            unfinished.unlink(missing_ok=True)
+            with suppress(OSError):  # on Windows, a worker that is ending may still hold it
+                unfinished.unlink()
         if unused := set(folder.glob(ENTRIES)) - self.used:
             unused -= self.published()
         size = 0

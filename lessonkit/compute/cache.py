@@ -1,33 +1,37 @@
-"""Whether a figure's entry is still true."""
+"""Where a figure's entry is, and whether it is still true."""
 
-from functools import cache
+from collections.abc import Iterable
 from pathlib import Path
 
-from lessonkit.compute.inputs import fingerprint
+from lessonkit.compute.dependencies import Dependencies, Disk
 from lessonkit.computed import Computed
 from lessonkit.model import FigureSpec
 from lessonkit.project import Project
 from lessonkit.store import Store, read_entry
-from lessonkit.text import site_language
 
 
 class Cache:
-    def __init__(self, project: Project) -> None:
-        self.project, self.store = project, Store(project.cache)
-        self.written_by_figures: set[str] = set()
-        self.fingerprint = cache(fingerprint)  # figures share files
+    def __init__(self, project: Project, store: Store, language: str) -> None:
+        self.project, self.store, self.language = project, store, language
 
-    def entry(self, spec: FigureSpec) -> Path:
+    def file_of(self, spec: FigureSpec) -> Path:
         """Ids, captions and line numbers are left out: they change no number and no picture."""
-        folders = (self.project.content, spec.place.file.parent, site_language.get())
-        return self.store.file_for(spec.kind, sorted(spec.options.items()), *folders)
+        context = (self.project.content, spec.place.file.parent, self.language)
+        return self.store.file_for(spec.kind, sorted(spec.options.items()), *context)
 
-    def read(self, spec: FigureSpec) -> Computed | None:
-        entry = read_entry(self.entry(spec))
-        return Computed(entry.record["data"], entry.assets) if entry else None
+    def read(self, spec: FigureSpec) -> Computed:
+        """The entry that a worker has just written."""
+        if not (entry := read_entry(file := self.file_of(spec))):
+            raise OSError(0, "a new cache entry cannot be read", str(file))
+        return Computed(entry.record["data"], entry.assets)
 
-    def load(self, file: Path) -> Computed | None:
-        entry = read_entry(file)
-        if entry and all(self.fingerprint(p) == v for p, v in entry.record["inputs"].items()):
-            return Computed(entry.record["data"], entry.assets)
-        return None
+    def fresh(self, specs: Iterable[FigureSpec]) -> dict[str, Computed]:
+        """By id, the figures that need no computing."""
+        entries = {spec.id: entry for spec in specs if (entry := read_entry(self.file_of(spec)))}
+        needs: dict[str, Dependencies] = {id: e.record["needs"] for id, e in entries.items()}
+        disk = Disk(self.project, {path for need in needs.values() for path in need["written"]})
+        return {
+            id: Computed(entry.record["data"], entry.assets)
+            for id, entry in entries.items()
+            if disk.matches(needs[id])
+        }

@@ -3,13 +3,12 @@
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lessonkit.compute.processes import CORES
-from lessonkit.figures.draw.picture import Picture, encode
+from lessonkit.compute.runner import CORES
+from lessonkit.figures.draw.picture import encode
 
 THREADED_FROM = 100 * 100  # pixels; below this, handing over costs more than it saves
 
@@ -21,19 +20,21 @@ class Encoder:
         self.store = store
         self.pool = ThreadPoolExecutor(CORES)
         self.pending: deque[tuple[Future[bytes], dict[str, str], str]] = deque()
-        self.latest: dict[str, tuple[NDArray[np.uint8], Future[bytes]]] = {}
+        self.latest: dict[tuple[str, bool], tuple[NDArray[np.uint8], Future[bytes]]] = {}
 
-    def submit(self, picture: Picture, images: dict[str, str], name: str) -> None:
+    def submit(
+        self, levels: NDArray[np.uint8], signed: bool, images: dict[str, str], name: str
+    ) -> None:
         """In time, `images[name]` becomes the address of the picture."""
-        levels, signed = picture.levels(), bool(picture.signed)
-        if name in self.latest and np.array_equal(levels, self.latest[name][0]):
-            encoded = self.latest[name][1]
+        key = name, signed
+        if key in self.latest and np.array_equal(levels, self.latest[key][0]):
+            encoded = self.latest[key][1]
         elif levels.size >= THREADED_FROM:
             encoded = self.pool.submit(encode, levels, signed)
         else:
             encoded = Future()
             encoded.set_result(encode(levels, signed))
-        self.latest[name] = levels, encoded
+        self.latest[key] = levels, encoded
         self.pending.append((encoded, images, name))
         self.drain(keep=4 * CORES)
 
@@ -42,10 +43,5 @@ class Encoder:
             encoded, images, name = self.pending.popleft()
             images[name] = self.store(encoded.result(), ".png")
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        if failure is None:
-            self.drain(keep=0)
-        self.pool.shutdown(cancel_futures=True)
+    def finish(self) -> None:
+        self.drain(keep=0)

@@ -1,48 +1,86 @@
-"""Find a figure's code."""
+"""Find the function that makes a block's Figure: a built-in kind's, an author's, or a script's."""
 
-import re
+import ast
+import io
+import os
 import sys
 from collections.abc import Callable
-from importlib import import_module
+from contextlib import redirect_stdout
 from pathlib import Path
-from types import ModuleType
+from typing import Any
 
+import matplotlib
+
+from lessonkit.compute.importing import names_defined, open_folder, parse, run_file, top_level
 from lessonkit.faults import ContentError, Fault, Place, suggest
+from lessonkit.figures import interact
 from lessonkit.figures.figure import Figure
 from lessonkit.kinds import image_rank, layers, pca, spectrum
 from lessonkit.model import FigureSpec
+from lessonkit.project import Project
 
-BUILT_IN: dict[str, Callable[..., Figure]] = {
+Kind = Callable[..., Any]
+BUILT_IN: dict[str, Kind] = {
     "image-rank": image_rank.figure,
     "layers": layers.figure,
     "pca": pca.figure,
     "spectrum": spectrum.figure,
 }
-PACKAGE_NAME = "lesson_figures"
 
 
-def find_kind(
-    spec: FigureSpec, folder: Path, note: Callable[[Path], None]
-) -> Callable[..., Figure]:
-    """An author's file wins over a built-in kind. In a file's name, _ may stand for -."""
-    for name in (spec.kind, spec.kind.replace("-", "_")):
-        note(file := folder / f"{name}.py")
-        if re.fullmatch(r"[\w-]+", name) and file.is_file():
-            function: Callable[..., Figure] | None = getattr(load(folder, name), "figure", None)
-            if not callable(function):
-                message = "there is no function named figure; define one that returns a Figure"
-                raise ContentError(Fault(Place(file, 1), message))
-            return function
+def find_kind(spec: FigureSpec, project: Project) -> Kind:
+    """An author's file wins over a built-in kind. A script runs only when the result is called."""
+    folder = project.content / "figures"
+    for file in filter(Path.is_file, project.figure_files(spec.kind)):
+        open_folder(folder, project.content)
+        if may_define_figure(parse(file)):
+            return figure_function(vars(run_file(file, as_script=False)), file, "")
+        return lambda: run_script(file)
     if spec.kind not in BUILT_IN:
         advice = suggest(spec.kind, [*BUILT_IN, *sorted(f.stem for f in folder.glob("[!_]*.py"))])
         raise ContentError(Fault(spec.place, f"unknown kind '{spec.kind}'; {advice}"))
     return BUILT_IN[spec.kind]
 
 
-def load(folder: Path, name: str) -> ModuleType:
-    """In a package, a figure may be called `random`. Helpers import with or without a dot."""
-    package = ModuleType(PACKAGE_NAME)
-    package.__path__ = [str(folder)]
-    sys.modules.setdefault(PACKAGE_NAME, package)
-    sys.path.append(str(folder))
-    return import_module(f"{PACKAGE_NAME}.{name}")
+def may_define_figure(tree: ast.Module) -> bool:
+    """Judged before the file runs, since a script runs as __main__ and in its own folder.
+
+    A script may well use the name, as in `figure = plt.figure()`, but then it plots and does not
+    import our Figure.
+    """
+    imports = [node for node in top_level(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
+    if any(isinstance(node, ast.FunctionDef) and node.name == "figure" for node in top_level(tree)):
+        return not any("interact" in ast.unparse(node) for node in imports)
+    plots = any(word in ast.unparse(node) for node in imports for word in ("pyplot", "pylab"))
+    imported = {alias.asname or alias.name for node in imports for alias in node.names}
+    return not plots and bool({"figure", "*"} & (imported | names_defined(tree)))
+
+
+def figure_function(namespace: dict[str, Any], file: Path, printed: str) -> Kind:
+    function = namespace.get("figure")
+    if callable(function) and not interact.cells:
+        return function  # type: ignore[no-any-return]
+    return lambda: figure_of_script(namespace, file, printed)
+
+
+def run_script(file: Path) -> Figure:
+    """As in a notebook: in the file's own folder, and with no window."""
+    os.chdir(file.parent)
+    matplotlib.use("module://lessonkit.figures.pyplot_backend")
+    matplotlib.use = lambda *_, **__: None  # a script's own choice of window does not matter here
+    with redirect_stdout(io.StringIO()) as printed:
+        module = run_file(file, as_script=True)
+    return figure_of_script(vars(module), file, printed.getvalue())
+
+
+def figure_of_script(namespace: dict[str, Any], file: Path, printed: str) -> Figure:
+    match interact.cells:
+        case [cell]:
+            return cell.as_figure(namespace)
+        case [_, _, *_]:
+            cause = "a file is one figure, and this calls interact more than once; split it"
+        case _ if "ipywidgets" in sys.modules:
+            cause = "ipywidgets needs a kernel; import interact from lessonkit.api instead"
+        case _:
+            return interact.script_figure(namespace, printed)
+    raise ContentError(Fault(Place(file, 1), cause))

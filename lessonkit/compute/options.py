@@ -6,19 +6,29 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from lessonkit.faults import ContentError, Fault, OptionError, suggest
 from lessonkit.files import locate
 from lessonkit.model import FLAGS, FigureSpec, Typed
 
 
+class BlockOptions(NamedTuple):
+    """What every block takes, unless its kind has a parameter of the same name."""
+
+    alt: str = ""
+    wide: bool | None = None
+    stills: Sequence[str] = ()
+
+
 def convert_options(
     kind: Callable[..., Any], spec: FigureSpec, content: Path, note: Callable[[Path], None]
-) -> dict[str, Any]:
+) -> tuple[dict[str, Any], BlockOptions]:
     listed = inspect.signature(kind).parameters.values()
     parameters = {p.name: p for p in listed if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
-    hints = get_type_hints(kind, include_extras=True)
+    hints = get_type_hints(BlockOptions) | {name: guess(p) for name, p in parameters.items()}
+    hints |= get_type_hints(getattr(kind, "func", kind), include_extras=True)
+    known = [*parameters, *BlockOptions._fields]
     options, faults = {}, []
 
     def find_file(name: str) -> Path:
@@ -28,12 +38,12 @@ def convert_options(
 
     for name, typed in spec.options.items():
         place = spec.place_of(name)
-        if name not in parameters:
-            advice = suggest(name, parameters) if parameters else "it takes none"
+        if name not in known:
+            advice = suggest(name, known)
             faults.append(Fault(place, f"{spec.kind} has no option '{name}'; {advice}"))
             continue
         try:
-            options[name] = convert(typed, hints.get(name) or guess(parameters[name]), find_file)
+            options[name] = convert(typed, hints[name], find_file)
         except ValueError as error:
             shown = typed if isinstance(typed, str) else list(typed)
             faults.append(Fault(place, f"{name}: {shown} {error}"))
@@ -46,7 +56,8 @@ def convert_options(
             faults.append(Fault(spec.place, f"{spec.kind} needs '{name}'; add that option"))
     if faults:
         raise ContentError(*faults)
-    return options
+    block = {name: options.pop(name) for name in options.keys() - parameters.keys()}
+    return options, BlockOptions(**block)
 
 
 def guess(parameter: inspect.Parameter) -> Any:

@@ -1,158 +1,191 @@
-"""Run a Figure's frames, and record them as plain data and assets."""
+"""Record a Figure and its shots as plain data and assets."""
 
 import math
-import sys
-from collections.abc import Iterator, Mapping, Sized
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Self
 
-import numpy as np
+import matplotlib.figure
 
-from lessonkit import limits
 from lessonkit.compute.encoder import Encoder
+from lessonkit.compute.options import BlockOptions
+from lessonkit.compute.shots import Content, Pixels, Shot, as_table, plain
+from lessonkit.compute.stills import choose_stills
 from lessonkit.computed import FigureData, FrameData, PanelData
+from lessonkit.controls import frame_of, indices_of
 from lessonkit.faults import suggest
-from lessonkit.figures.control import control_data, named_controls
-from lessonkit.figures.draw.chart import Chart
-from lessonkit.figures.draw.picture import Picture
-from lessonkit.figures.figure import Figure, Frame, Panel
+from lessonkit.figures.control import Control, control_data, nearest
+from lessonkit.figures.draw import layers
+from lessonkit.figures.draw.drawing import Box, Drawing, Mark, Point, to_svg, union
+from lessonkit.figures.figure import Figure, Frame
 from lessonkit.store import EntryWriter
 
 
-def plain(value: Any) -> Any:
-    """As JSON can hold it. It has no NaN and no infinity, so those become null."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if isinstance(value, Mapping):
-        return {str(name): plain(item) for name, item in value.items()}
-    if isinstance(value, list | tuple | range):
-        return [plain(item) for item in value]
-    if value is None or isinstance(value, int | str):
-        return value
-    raise TypeError(f"a value is a {type(value).__name__}, not a number, text or a list of them")
+def as_figure(made: Any) -> Figure:
+    """A still may be returned bare."""
+    if isinstance(made, matplotlib.figure.Figure):
+        made = Frame({"plot": made})
+    if isinstance(made, Frame):
+        return Figure(frame=lambda: made, values=made.values)
+    if not isinstance(made, Figure):
+        raise TypeError(f"figure() returned {type(made).__name__}, not a Figure")
+    return made
 
 
-def describe(figure: Figure) -> FigureData:
+def outline(figure: Figure, controls: Mapping[str, Control], block: BlockOptions) -> FigureData:
     """All of a figure but its panels and frames."""
-    if not isinstance(figure, Figure):
-        raise TypeError(f"figure() returned {type(figure).__name__}, not a Figure")
-    if not isinstance(figure.positions, Sized):
-        raise TypeError("the positions cannot be counted; give them as a list")
-    if not 1 <= (count := len(figure.positions)) <= limits.FRAMES:
-        raise ValueError(f"there are {count:,} positions, and 1 to {limits.FRAMES:,} are allowed")
-    controls = named_controls(figure.positions, figure.frame)
-    return FigureData(  # type: ignore[typeddict-item]
-        controls=[control_data(*item) for item in controls.items()],
-        start=starting_index(plain(list(figure.positions)), figure.start),
+    start = figure.start
+    if not isinstance(start, Mapping):
+        start = {} if start is None or not controls else {next(iter(controls)): start}
+    for name in {*start, *(figure.drag or ())} - controls.keys():
+        raise ValueError(f"there is no control '{name}'; {suggest(name, controls)}")
+    described = [control_data(name, control) for name, control in controls.items()]
+    for control in described:
+        if figure.drag is not None:
+            control["dragged"] = control["name"] in figure.drag
+    indices = [
+        nearest(name, control, start[name]) if name in start else 0
+        for name, control in controls.items()
+    ]
+    data = FigureData(
+        controls=described,
+        start=frame_of(described, indices),
+        stills=[],
+        wide=block.wide,
         values=plain(figure.values),
         note=figure.note,
         remark=figure.remark,
-        table=[list(map(str, row)) for row in figure.table],
         notes=[],
+        table=as_table(figure.table),
         panels=[],
         frames=[],
     )
+    data["stills"] = choose_stills(data, block.stills)
+    return data
 
 
-def starting_index(positions: list[Any], start: float | str | None) -> int:
-    if start is None:
-        return 0
-    if start in positions:
-        return positions.index(start)
-    if isinstance(start, str) or not all(isinstance(p, int | float) for p in positions):
-        raise ValueError(
-            f"start is {start!r}, not a position; {suggest(str(start), map(str, positions))}"
+class Recorder:
+    """Fills in a figure's frames, and its panels as the `with` block ends."""
+
+    def __init__(self, data: FigureData, block: BlockOptions, writer: EntryWriter) -> None:
+        self.data, self.block, self.writer = data, block, writer
+        self.frames = math.prod(len(control["values"]) for control in data["controls"])
+        self.encoder = Encoder(writer.add)
+        self.contents: dict[str, list[Any]] = {}  # by panel, what each frame has left to finish
+        self.marks: dict[Mark, Mark] = {}  # so that frames hold one copy of what they share
+        self.mark_bytes = 0
+
+    @property
+    def size(self) -> int:
+        return self.writer.size + self.mark_bytes
+
+    def add(self, shot: Shot) -> None:
+        controls = self.data["controls"]
+        indices = indices_of(controls, len(self.data["frames"]))
+        chosen = {c["name"]: c["values"][i] for c, i in zip(controls, indices, strict=True)}
+        frame = FrameData(
+            position=next(iter(chosen.values())) if len(chosen) == 1 else list(chosen.values()),
+            controls=chosen,
+            values=shot.values,
+            images={name: "" for name, content in shot.contents.items() if content is not None},
+            views=shot.views,
+            readouts=shot.readouts,
+            table=shot.table,
+            alt=" ".join(filter(None, [self.block.alt, shot.alt])),
         )
-    return int(np.abs(np.subtract(positions, start)).argmin())
+        self.data["frames"].append(frame)
+        for name, content in shot.contents.items():
+            self.contents.setdefault(name, []).append(self.reduced(content, frame, name))
 
+    def reduced(self, content: Content, frame: FrameData, name: str) -> Any:
+        if isinstance(content, Pixels):
+            self.encoder.submit(content.levels, content.signed, frame["images"], name)
+            return content.levels.shape[1::-1], content.brightest, content.handle
+        if isinstance(content, Drawing):
+            self.mark_bytes += layers.size_of(m for m in content.marks if m not in self.marks)
+            return content._replace(marks=[self.marks.setdefault(m, m) for m in content.marks])
+        return content
 
-def draw_frames(figure: Figure, data: FigureData, writer: EntryWriter) -> Iterator[int]:
-    """Fill in `data`'s panels and frames. Yields the number of frames made so far."""
-    first: Frame | None = None
-    brightest: dict[str, float] = {}
-    for chart in Chart.made:
-        chart.overlays.begin()
-    with Encoder(writer.add) as encoder:
-        for done, position in enumerate(figure.positions, 1):
-            frame = figure.frame(position)
-            first = first or frame
-            require_alike(frame, first)
-            images = dict.fromkeys(frame.panels, "")
-            for name, panel in frame.panels.items():
-                if isinstance(panel, Chart):
-                    panel.overlays.take_frame()
-                else:
-                    encoder.submit(as_picture(panel), images, name)
-                if isinstance(panel, np.ndarray) and panel.dtype.kind == "f":
-                    brightest[name] = max(brightest.get(name, 0), panel.max())
-            data["frames"].append(
-                FrameData(  # type: ignore[typeddict-item]
-                    position=plain(position),
-                    values=plain(frame.values),
-                    images=images,
-                    readouts={str(label): str(text) for label, text in frame.readouts.items()},
-                    alt=str(frame.alt),
-                )
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if failure is not None:
+            return
+        self.encoder.finish()
+        for name, contents in self.contents.items():
+            panel = PanelData(
+                name=name,
+                sort="formula",
+                width=0,
+                height=0,
+                text_size=0,
+                backdrop=None,
+                overlay=None,
             )
-            yield done
-    assert first
-    refuse_pyplot()
-    for name, level in brightest.items():
-        if 0 < level <= 1:
-            raise ValueError(f"the picture '{name}' would be black; scale it to levels of 0 to 255")
-    for name, panel in first.panels.items():
-        data["panels"].append(finish_panel(name, panel, data["frames"], writer))
+            if isinstance(contents[0], Drawing) or callable(contents[0]):
+                self.finish_chart(panel, [c() if callable(c) else c for c in contents])
+            elif contents[0] is not None:
+                self.finish_picture(panel, contents)
+            self.data["panels"].append(panel)
+        if self.frames == 1:
+            self.data["values"] = self.data["frames"][0]["values"] | self.data["values"]
+
+    def finish_picture(self, panel: PanelData, pictures: list[Any]) -> None:
+        sizes, levels, handles = zip(*pictures, strict=True)
+        if None not in levels and 0 < max(levels) <= 1:
+            message = (
+                f"the picture '{panel['name']}' would be black; scale it to levels of 0 to 255"
+            )
+            raise ValueError(message)
+        width, height = map(max, zip(*sizes, strict=True))
+        panel.update({"sort": "picture", "width": width, "height": height})
+        for frame, (across, down), handle in zip(self.data["frames"], sizes, handles, strict=True):
+            scale = min(width / across, height / down)  # each fills the panel, and is centred in it
+            x, y = (width / scale - across) / 2, (height / scale - down) / 2
+            frame["views"][panel["name"]]["handle"] = share_of(
+                handle, (-x, -y, across + x, down + y)
+            )
+
+    def finish_chart(self, panel: PanelData, drawings: list[Drawing]) -> None:
+        left, top, right, bottom = union({drawing.box for drawing in drawings})
+        box = math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
+
+        def store(marks: list[Mark]) -> str:
+            return self.writer.add(to_svg(marks, box, drawings[0].font), ".svg")
+
+        backdrop, own, overlay = layers.split([drawing.marks for drawing in drawings])
+        if len(drawings) == 1:  # a still is one image
+            backdrop, own = [], [backdrop]
+        panel.update({"sort": "chart", "width": box[2] - box[0], "height": box[3] - box[1]})
+        panel["text_size"] = drawings[self.data["start"]].text_size
+        panel["backdrop"] = store(backdrop) if backdrop else None
+        panel["overlay"] = store(overlay) if overlay else None
+        for frame, marks, drawing in zip(self.data["frames"], own, drawings, strict=True):
+            frame["images"][panel["name"]] = store(marks)
+            frame["views"][panel["name"]]["handle"] = share_of(drawing.handle, box)
+            frame["alt"] = frame["alt"] or drawing.description
 
 
-def finish_panel(
-    name: str, panel: Panel, frames: list[FrameData], writer: EntryWriter
-) -> PanelData:
-    backdrop = key = None
-    if isinstance(panel, Chart):
-        # Charts are drawn last, when their limits have seen every frame's marks.
-        drawings = (writer.add(svg, ".svg") for svg in panel.draw())
-        backdrop = next(drawings)
-        for frame, drawing in zip(frames, drawings, strict=True):
-            frame["images"][name] = drawing
-        width, height = panel.size
-    else:
-        panel = as_picture(panel)
-        height, width = np.shape(panel.pixels)[:2]
-        key = panel.key
-    label = panel.title or name.replace("_", " ").capitalize()
-    return PanelData(name=name, label=label, width=width, height=height, backdrop=backdrop, key=key)  # type: ignore
+def share_of(point: Point | None, box: Box) -> Point | None:
+    if point is None or not all(map(math.isfinite, point)):
+        return None
+    x, y = ((point[i] - box[i]) / (box[i + 2] - box[i]) for i in (0, 1))
+    return round(min(1, max(0, x)), 4), round(min(1, max(0, y)), 4)
 
 
-def refuse_pyplot() -> None:
-    """What it draws goes to a figure of its own, and the chart would be published empty."""
-    if pyplot := sys.modules.get("matplotlib.pyplot"):
-        figures = map(pyplot.figure, pyplot.get_fignums())
-        if any(axes.has_data() for figure in figures for axes in figure.axes):
-            raise ValueError("what pyplot draws is not shown; draw on the chart's axes instead")
-
-
-def as_picture(panel: Panel) -> Picture:
-    if isinstance(panel, np.ndarray):
-        return Picture(panel)
-    if not isinstance(panel, Picture):
-        raise TypeError(f"a panel is a {type(panel).__name__}, not an array, a Picture or a Chart")
-    return panel
-
-
-def require_alike(frame: Frame, first: Frame) -> None:
-    if not isinstance(frame, Frame):
-        raise TypeError(f"the frame function returned {type(frame).__name__}, not a Frame")
-    if not (frame.panels and frame.readouts and frame.alt):
-        raise ValueError("a frame needs at least one panel, one readout and its alt text")
-    if (list(frame.panels), list(frame.readouts)) != (list(first.panels), list(first.readouts)):
-        raise ValueError("the names of the panels or readouts differ from the first frame's")
-    for name, panel in frame.panels.items():
-        earlier = first.panels[name]
-        if isinstance(panel, Chart) or isinstance(earlier, Chart):
-            if panel is not earlier:
-                raise ValueError(
-                    f"the chart '{name}' is made anew; make it once, before the frames"
-                )
-        elif np.shape(as_picture(panel).pixels)[:2] != np.shape(as_picture(earlier).pixels)[:2]:
-            raise ValueError(f"the picture '{name}' changes its size from frame to frame")
+def label_controls(data: FigureData, has_plain_positions: bool) -> None:
+    """The first readout names a lone slider. Any control stands for a readout of its own label."""
+    readouts = data["frames"][0]["readouts"]
+    for control in data["controls"] if has_plain_positions else ():
+        label = next(iter(readouts), "")
+        texts = [frame["readouts"].get(label, "") for frame in data["frames"]]
+        says_the_same = list(map(str.casefold, texts)) == list(map(str.casefold, control["labels"]))
+        if label and all(texts) and (control["sort"] == "slider" or says_the_same):
+            control.update({"label": label, "labels": texts})
+    for number, control in enumerate(data["controls"]):
+        shown = (
+            (frame["readouts"].get(control["label"]), indices_of(data["controls"], index)[number])
+            for index, frame in enumerate(data["frames"])
+        )
+        if all(text == control["labels"][value] for text, value in shown):
+            control["readout"] = control["label"]

@@ -1,103 +1,128 @@
-"""What a worker process does. Each function's last message is its result."""
+"""What a worker process does with its job."""
 
+import io
+import os
 import sys
+import threading
 import time
-import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
-from pathlib import Path
+from typing import Any
 
-from lessonkit.compute.inputs import INSTALLED, Inputs
-from lessonkit.compute.loading import find_kind
-from lessonkit.compute.options import convert_options
-from lessonkit.compute.record import describe, draw_frames
-from lessonkit.compute.schedule import Progress
-from lessonkit.computed import Computed
-from lessonkit.faults import ContentError, Fault, OptionError, Place
-from lessonkit.figures.figure import Figure
+from lessonkit.compute.blame import blame
+from lessonkit.compute.file_use import FileUse
+from lessonkit.compute.frames import take_shots
+from lessonkit.compute.loading import BUILT_IN, find_kind
+from lessonkit.compute.messages import Finished, Job, Message, Printed, Progress, Wrote
+from lessonkit.compute.options import BlockOptions, convert_options
+from lessonkit.compute.record import Recorder, as_figure, label_controls, outline
+from lessonkit.faults import ContentError, Fault
+from lessonkit.figures.control import Control, named_controls
+from lessonkit.figures.draw.theme import apply_site_style
+from lessonkit.figures.randomness import seed_everything
 from lessonkit.model import FigureSpec
 from lessonkit.notes import taking_notes
-from lessonkit.project import Project
 from lessonkit.store import EntryWriter
 from lessonkit.text import site_language
 
 SECONDS_BETWEEN_REPORTS = 0.1
 
-
-def check(pipe: Connection, specs: list[FigureSpec], project: Project) -> None:
-    """Find a wrong option or a broken limit at once, however late its figure's turn is."""
-    try:
-        for spec in specs:
-            with blame(spec, project):
-                prepare(spec, project, lambda file: None)
-    except ContentError:
-        pipe.send(ContentError())  # the figure's own worker says what is wrong
-    else:
-        pipe.send(None)
+apply_site_style()
 
 
-def compute(
-    pipe: Connection, spec: FigureSpec, project: Project, entry: Path | None, language: str
-) -> None:
-    """Write the figure to `entry`. Without one, send its values and draw nothing."""
-    site_language.set(language)
-    inputs = Inputs()
-    reported = time.monotonic()
-    try:
-        with blame(spec, project) as suspects, taking_notes() as notes:
-            make = prepare(spec, project, inputs.note)
-            suspects.append(make.func)
-            figure = make()
-            data = describe(figure)
-            suspects.append(figure.frame)
-            if entry is None:
-                figure.frame(next(iter(figure.positions)))
-                pipe.send(Computed(data, {}))
-                return
-            writer = EntryWriter(entry)
-            for done in draw_frames(figure, data, writer):
-                if time.monotonic() - reported > SECONDS_BETWEEN_REPORTS:
-                    pipe.send(Progress(done, len(figure.positions), writer.size))
-                    reported = time.monotonic()
-            data["notes"] = [(str(n.place.file), n.place.line, n.message) for n in notes]
-            writer.finish({"data": data, "inputs": inputs.fingerprints()})
-    except ContentError as error:
-        pipe.send(error)
-    else:
-        pipe.send(None)
+class Channel(io.TextIOBase):
+    """To the main process. As standard output, it carries what a figure prints."""
+
+    def __init__(self, pipe: Connection) -> None:
+        self.pipe, self.pid, self.lock = pipe, os.getpid(), threading.RLock()
+
+    def send(self, message: Message) -> None:
+        if os.getpid() == self.pid:  # messages from a process forked later would mix with ours
+            with self.lock:
+                self.pipe.send(message)
+        elif isinstance(message, Printed):
+            sys.stderr.write(message.text)
+
+    def write(self, text: str) -> int:
+        self.send(Printed(text))
+        return len(text)
 
 
-def prepare(spec: FigureSpec, project: Project, note: Callable[[Path], None]) -> partial[Figure]:
-    sys.dont_write_bytecode = True  # bytecode is checked by the second, and edits come faster
-    kind = find_kind(spec, project.content / "figures", note)
-    options = convert_options(kind, spec, project.content, note)
-    return partial(kind, **options)
+def run(job: Job, pipe: Connection) -> None:
+    channel = Channel(pipe)
+    sys.stdout = io.StringIO() if job.only_checks else channel
+    os.chdir(job.folder)
+    site_language.set(job.language)
+    seed_everything()
+    files = FileUse(job.project, lambda path: channel.send(Wrote(path)))
+    with suppress(BrokenPipeError):  # the host was killed
+        try:
+            channel.send(check(job, files) if job.only_checks else compute(job, files, channel))
+        except ContentError as error:
+            channel.send(Finished(faults=tuple(error.faults)))
 
 
-@contextmanager
-def blame(spec: FigureSpec, project: Project) -> Iterator[list[object]]:
-    """Turn whatever goes wrong into a fault at the author's nearest line. When their code has
-    returned already, that is the start of the last function put in the yielded list."""
-    suspects: list[object] = []
-    try:
-        yield suspects
-    except (ContentError, BrokenPipeError):
-        raise
-    except OptionError as error:
-        raise ContentError(Fault(spec.place_of(error.option), str(error))) from None
-    except (Exception, SystemExit) as error:
-        codes = filter(None, (getattr(function, "__code__", None) for function in suspects))
-        steps: list[tuple[str, int | None]] = [(c.co_filename, c.co_firstlineno) for c in codes]
-        steps += [
-            (step.filename, step.lineno) for step in traceback.extract_tb(error.__traceback__)
-        ]
-        cause = str(error)
-        if isinstance(error, SyntaxError):
-            steps.append((error.filename or "", error.lineno))
-            cause = error.msg
-        places = [Place(Path(name), line) for name, line in steps if not name.startswith(INSTALLED)]
-        authors = [place for place in places if place.file.is_relative_to(project.content)]
-        message = f"{type(error).__name__}: {cause}; mend the figure '{spec.id}'"
-        raise ContentError(Fault(authors[-1] if authors else spec.place, message)) from None
+def check(job: Job, files: FileUse) -> Finished:
+    """Find every wrong option at once, however late its figure's turn is."""
+    faults: list[Fault] = []
+    for spec in job.specs:
+        with suppress(ContentError):  # the figure's own worker says what is wrong with its code
+            if isinstance(prepared := prepare(spec, job, files), Finished):
+                faults += prepared.faults
+    return Finished(faults=tuple(faults), wrong_options=True)
+
+
+def prepare(
+    spec: FigureSpec, job: Job, files: FileUse
+) -> tuple[partial[Any], BlockOptions] | Finished:
+    for file in job.project.figure_files(spec.kind):
+        files.note_read(file)  # a file put here later would replace a built-in kind
+    with blame(spec, job.project):
+        kind = find_kind(spec, job.project)
+    with blame(spec, job.project, kind):
+        try:
+            options, block = convert_options(kind, spec, job.project.content, files.note_read)
+        except ContentError as error:
+            return Finished(faults=tuple(error.faults), wrong_options=True)
+    return partial(kind, **options), block
+
+
+def compute(job: Job, files: FileUse, channel: Channel) -> Finished:
+    (spec,) = job.specs
+    with taking_notes() as notes:
+        if isinstance(prepared := prepare(spec, job, files), Finished):
+            return prepared
+        make, block = prepared
+        with blame(spec, job.project, make.func):
+            figure = as_figure(make())
+            controls = named_controls(figure.positions, figure.frame)
+            data = outline(figure, controls, block)
+        shots = take_shots(figure, controls, job, files)
+        if job.entry is None:
+            next(shots)
+            return Finished(data)
+        writer = EntryWriter(job.entry)
+        report = throttled(channel.send)
+        with blame(spec, job.project, figure.frame), Recorder(data, block, writer) as recorder:
+            for done, shot in enumerate(shots, 1):
+                recorder.add(shot)
+                report(Progress(done, recorder.frames, recorder.size))
+    label_controls(data, not isinstance(figure.positions, Mapping | Control))
+    data["notes"] = [(str(note.place.file), note.place.line, note.message) for note in notes]
+    needs = files.dependencies(repr(spec.options), is_authors=make.func not in BUILT_IN.values())
+    writer.finish({"data": data, "needs": needs})
+    return Finished()
+
+
+def throttled(send: Callable[[Message], None]) -> Callable[[Message], None]:
+    sent = time.monotonic()
+
+    def send_if_due(message: Message) -> None:
+        nonlocal sent
+        if time.monotonic() - sent > SECONDS_BETWEEN_REPORTS:
+            send(message)
+            sent = time.monotonic()
+
+    return send_if_due

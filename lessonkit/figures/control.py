@@ -82,7 +82,8 @@ def control_data(name: str, control: Control) -> ControlData:
         sort="tick" if is_tick else "slider" if is_slider else "choice",
         values=values,
         labels=labels,
-        marks=[(nearest(name, given, value), text) for value, text in control.marks.items()],
+        marks=[(nearest(name, control, value), text) for value, text in control.marks.items()],
+        readout=None,
         dragged=is_slider,
     )
 
@@ -104,11 +105,13 @@ def labels_of(values: list[Any], form: str | Callable[[Any], str]) -> list[str]:
     return [str(getattr(value, "__name__", value)) for value in values]
 
 
-def nearest(name: str, values: list[Any], wanted: Any) -> int:
-    """The index of `wanted` or, among numbers, of the nearest."""
-    for index, value in enumerate(values):
-        if value is wanted or np.array_equal(value, wanted):
-            return index
+def nearest(name: str, control: Control, wanted: Any) -> int:
+    """The index of the value or the name `wanted` or, among numbers, of the nearest."""
+    values = control.arguments
+    for known in (values, control.values):
+        for index, value in enumerate(known):
+            if value is wanted or np.array_equal(value, wanted):
+                return index
     if not all(isinstance(value, Real) for value in (wanted, *values)):
         advice = suggest(str(wanted), map(str, values))
         raise ValueError(f"{wanted!r} is not a position of '{name}'; {advice}")

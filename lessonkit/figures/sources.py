@@ -11,8 +11,10 @@ from lessonkit.figures import linalg
 from lessonkit.figures.hints import Between, if_file
 from lessonkit.figures.linalg import Array
 from lessonkit.figures.read.image import check_image, read_image
+from lessonkit.figures.read.table import check_table
 
 ImageSource = Annotated[Literal["shapes", "test-card"] | Path, if_file(check_image)]
+TableSource = Annotated[Literal["cloud"] | Path, if_file(check_table)]
 ImageSize = Annotated[int, Between(1, limits.IMAGE_SIZE)]
 
 

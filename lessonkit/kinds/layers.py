@@ -4,7 +4,6 @@ from typing import Annotated
 
 import numpy as np
 
-from lessonkit import limits
 from lessonkit.api import (
     Array,
     Between,
@@ -13,12 +12,13 @@ from lessonkit.api import (
     ImageSize,
     ImageSource,
     Picture,
+    limits,
     linalg,
     load_image,
     number,
     percent,
 )
-from lessonkit.kinds.picture_shared import spectrum_values
+from lessonkit.kinds.singular_values import spectrum_values
 
 
 def figure(
@@ -41,8 +41,8 @@ def figure(
         layer = with_margins(left, right)
         return Frame(
             panels={
-                "layer": Picture(layer, "Layer i", 1, ("−scale", "+scale")),
-                "sum": Picture(next(sums), "Running sum"),
+                "layer": Picture(layer, f"Layer {k}", 1, ("−scale", "+scale")),
+                "sum": Picture(next(sums), f"Sum of layers 1 to {k}"),
             },
             readouts={
                 "Layer i": str(k),

@@ -1,73 +1,121 @@
 """A table's principal axes, and the blend from its rank-one projection to the whole cloud."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 import numpy as np
 
-from lessonkit import limits
-from lessonkit.api import Between, Figure, Frame, OptionError, linalg, make_cloud, number, percent
-from lessonkit.figures.hints import if_file
-from lessonkit.figures.read.table import Table, check_table, read_table
-from lessonkit.kinds.scatter import SAMPLE, Scatter, loadings_chart, strongest_columns
+from lessonkit.api import (
+    Between,
+    Control,
+    Figure,
+    Frame,
+    OptionError,
+    Table,
+    TableSource,
+    count,
+    limits,
+    linalg,
+    make_cloud,
+    number,
+    percent,
+    read_table,
+)
+from lessonkit.kinds.pca_charts import SAMPLE, Scatter, loadings_chart, strongest_columns
 
 COMPONENTS, LISTED = 6, 30  # the most that the page shows; the JSON has them all
+SCALINGS = {"raw": False, "standardised": True}
 
 
 def figure(
-    source: Annotated[Literal["cloud"] | Path, if_file(check_table)] = "cloud",
+    source: TableSource = "cloud",
     columns: Sequence[str] | None = None,
-    standardize: bool = False,
+    standardize: bool | Literal["both"] = False,
     color_by: str | None = None,
     steps: Annotated[int, Between(2, limits.FRAMES)] = 41,
     header: bool | None = None,
     decimal: Literal[".", ","] | None = None,
+    lines: Sequence[str] | None = None,
+    names: Sequence[str] = (),
 ) -> Figure:
     if isinstance(source, Path):
-        table = read_table(source, columns, color_by, header, decimal)
+        table = read_table(source, columns, color_by, header, decimal, lines=lines)
     elif columns or color_by:
         option = "columns" if columns else "color_by"
         raise OptionError(option, f"{option} needs a table; give a CSV file as the source")
     else:
         table = Table(["x", "y"], make_cloud(), None, 0)
-    require_spread(table, standardize)
-    points = (linalg.standardize if standardize else linalg.centre)(table.values)
-    axes = linalg.pca(points)
-    scatter = Scatter(points, axes, table, standardize)
-    panels = {"cloud": scatter.chart}
-    if len(table.columns) > 2:
-        panels["loadings"] = loadings_chart(axes, table.columns)
+    if names and len(names) != len(table.columns):
+        used = ", ".join(table.columns[:LISTED])
+        raise OptionError(
+            "names", f"there are {count(len(names), 'name')}; give one for each of {used}"
+        )
+    require_spread(table, bool(standardize))
+    named = table._replace(columns=list(names or table.columns))
+    analyses = {
+        name: Analysis(named, scaled)
+        for name, scaled in SCALINGS.items()
+        if standardize in (scaled, "both")
+    }
+    first = next(iter(analyses.values()))
+    omitted = [f"{count(table.dropped, 'row')} with a gap"] if table.dropped else []
+    omitted += [f"the summary row '{label}'" for label in table.summaries]
+    left_out = f"{' and '.join(omitted)} left out" if omitted else ""
+    blends = Control(np.linspace(0, 1, steps).round(12), "Blend", blend_text)
+    values = {"rows": len(table.values), "dropped": table.dropped, "columns": table.columns}
+    one = Figure(
+        blends,
+        first.frame,
+        start={"blend": 1},
+        values=values | first.axes._asdict(),
+        note=note_on(named, standardize, left_out),
+        remark=left_out and f"{Path(source).name}: {left_out}",
+    )
+    if len(analyses) == 1:
+        return one
+    return replace(
+        one,
+        positions={"scaling": Control(list(analyses), "Columns"), "blend": blends},
+        frame=lambda scaling, blend: analyses[scaling].frame(blend),
+        values={**one.values, **{name: each.axes._asdict() for name, each in analyses.items()}},
+    )
 
-    def frame(blend: float) -> Frame:
-        scatter.draw(blend)
+
+def blend_text(blend: float) -> str:
+    return f"{100 * blend:.4g}%"
+
+
+class Analysis:
+    """The axes and frames of a table, raw or standardised."""
+
+    def __init__(self, table: Table, standardize: bool) -> None:
+        points = (linalg.standardize if standardize else linalg.centre)(table.values)
+        self.axes = linalg.pca(points)
+        self.scatter = Scatter(points, self.axes, table, standardize)
+        self.panels = {"cloud": self.scatter.chart}
+        if len(table.columns) > 2:
+            self.panels["loadings"] = loadings_chart(self.axes, table.columns)
+        self.table = summary(self.axes, table.columns)
+
+    def frame(self, blend: float) -> Frame:
+        self.scatter.draw(blend)
+        shares = self.axes.shares
         # The blend restores the second component only; any later ones stay dropped.
-        error = np.sqrt((1 - blend) ** 2 * axes.shares[1] + axes.shares[2:].sum())
+        error = np.sqrt((1 - blend) ** 2 * shares[1] + shares[2:].sum())
         return Frame(
-            panels=panels,
+            panels=self.panels,
             readouts={
-                "Blend": f"{100 * blend:.4g}%",
-                "Variance, axis 1": percent(axes.shares[0]),
-                "Axis 2": percent(axes.shares[1]),
+                "Blend": blend_text(blend),
+                "Variance, axis 1": percent(shares[0]),
+                "Axis 2": percent(shares[1]),
                 "Error": percent(error),
             },
             alt=f"The points with {blend:.1%} of their spread along the second principal axis.",
             values={"blend": blend, "error": error},
+            table=self.table,
         )
-
-    omitted = [f"{count(table.dropped, 'row')} with a gap"] if table.dropped else []
-    omitted += [f"the summary row '{label}'" for label in table.summaries]
-    left_out = f"{' and '.join(omitted)} left out" if omitted else ""
-    return Figure(
-        np.linspace(0, 1, steps).round(12),
-        frame,
-        start=1,
-        values={"rows": len(points), "dropped": table.dropped, "columns": table.columns}
-        | axes._asdict(),
-        note=describe(table, standardize, left_out),
-        table=summary(axes, table.columns),
-        remark=left_out and f"{Path(source).name}: {left_out}",
-    )
 
 
 def require_spread(table: Table, standardize: bool) -> None:
@@ -87,11 +135,7 @@ def require_spread(table: Table, standardize: bool) -> None:
         raise OptionError("standardize", message)
 
 
-def count(amount: int, noun: str) -> str:
-    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
-
-
-def describe(table: Table, standardize: bool, left_out: str) -> str:
+def note_on(table: Table, standardize: bool | str, left_out: str) -> str:
     rows, columns = table.values.shape
     names = ", ".join(table.columns[:LISTED])
     if columns > LISTED:
@@ -99,7 +143,9 @@ def describe(table: Table, standardize: bool, left_out: str) -> str:
     sentences = [
         f"{count(rows, 'row')} used" + (f", {left_out}" if left_out else ""),
         f"Columns: {names}",
-        "Centred and standardised" if standardize else "Centred, not standardised",
+        {True: "Centred and standardised", False: "Centred, not standardised", "both": "Centred"}[
+            standardize
+        ],
     ]
     if rows > SAMPLE:
         sentences.append(f"PCA uses every row; the chart shows a sample of {SAMPLE:,}")

@@ -1,5 +1,9 @@
 """How a picture's energy is spread over its layers, seen three ways."""
 
+import math
+from collections.abc import Sequence
+from typing import Literal
+
 import numpy as np
 
 from lessonkit.api import (
@@ -9,22 +13,38 @@ from lessonkit.api import (
     MUTED,
     Array,
     Chart,
+    Control,
     Figure,
     Frame,
     ImageSize,
     ImageSource,
+    Panel,
+    Picture,
     linalg,
     load_image,
     percent,
 )
-from lessonkit.kinds.picture_shared import SpectrumChart, spectrum_values
+from lessonkit.kinds.singular_values import SpectrumChart, energy_text, spectrum_values
+
+PanelName = Literal["singular_values", "reconstruction", "shares", "error"]
+LARGEST_PICTURE, SMALL_COPY = 256, 128  # a larger one would outweigh the charts, at every rank
 
 
-def figure(source: ImageSource = "shapes", size: ImageSize = 256) -> Figure:
+def figure(
+    source: ImageSource = "shapes",
+    size: ImageSize = 256,
+    panels: Sequence[PanelName] = ("singular_values", "reconstruction", "shares", "error"),
+) -> Figure:
     picture = load_image(source, size)
-    s = linalg.svd(picture).s
+    u, s, vt = linalg.svd(picture)
     values = spectrum_values(s, *picture.shape)
-    errors, energies, ranks = linalg.errors(s), linalg.energies(s), np.arange(1, len(s) + 1)
+    errors, energies, ranks = linalg.errors(s), linalg.energies(s), range(1, len(s) + 1)
+    step = (
+        1 if max(picture.shape) <= LARGEST_PICTURE else math.ceil(max(picture.shape) / SMALL_COPY)
+    )
+    truncations = linalg.truncations(
+        linalg.SVD(averaged(u, step), s, averaged(vt.T, step).T), ranks
+    )
 
     share_chart = ShareChart(s, values["k90"], values["k99"])
     log_chart = SpectrumChart(s)
@@ -33,22 +53,41 @@ def figure(source: ImageSource = "shapes", size: ImageSize = 256) -> Figure:
     error_chart.axes.set(xlim=log_chart.axes.get_xlim(), ylim=(0, 1.08 * errors[1] or 1))
 
     def frame(k: int) -> Frame:
-        share_chart.keep(k)
-        log_chart.keep(k)
-        error_chart.dots(k, errors[k], INK)
+        shown: dict[str, Panel] = {
+            "singular_values": log_chart,
+            "shares": share_chart,
+            "error": error_chart,
+        }
+        if "singular_values" in panels:
+            log_chart.keep(k)
+        if "shares" in panels:
+            share_chart.keep(k)
+        if "error" in panels:
+            error_chart.dots(k, errors[k], INK)
+        if "reconstruction" in panels:
+            shown["reconstruction"] = Picture(next(truncations), f"Rank {k}")
+        handles = {"singular_values": (k + 0.5, None), "error": (k, errors[k])}
         return Frame(
-            panels={"shares": share_chart, "singular_values": log_chart, "error": error_chart},
+            panels={name: shown[name] for name in panels},
             readouts={
                 "Rank k": str(k),
-                "Energy kept": percent(energies[k]),
-                "Error": f"√{errors[k] ** 2:.3g} = {percent(errors[k])}",
+                "Energy kept": energy_text(energies[k]),
+                "Error = √(energy dropped)": percent(errors[k]),
                 "Thresholds": f"k90 = {values['k90']}, k99 = {values['k99']}",
             },
-            alt=f"Cut after layer {k}, which keeps {percent(energies[k])} of the energy.",
+            alt=f"Cut after layer {k}, which keeps {energy_text(energies[k])} of the energy.",
             values={"k": k, "error": errors[k], "energy": energies[k]},
+            handles={name: point for name, point in handles.items() if name in panels},
         )
 
-    return Figure(ranks, frame, max(1, values["k99"]), values)
+    marks = {values[name]: name for name in ("k90", "k99") if values[name]}
+    return Figure(Control(ranks, "Rank k", marks=marks), frame, max(1, values["k99"]), values)
+
+
+def averaged(rows: Array, step: int) -> Array:
+    """The mean of each `step` rows. On both factors, that averages A_k over boxes."""
+    starts = np.arange(0, len(rows), step)
+    return np.asarray(np.add.reduceat(rows, starts) / np.diff([*starts, len(rows)])[:, None])
 
 
 class ShareChart(Chart):

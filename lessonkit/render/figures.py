@@ -28,7 +28,11 @@ def published_data(spec: FigureSpec, data: FigureData) -> dict[str, Any]:
 
 def figure_context(computed: Computed, addresses: Relative) -> dict[str, Any]:
     data, frames = computed.data, computed.data["frames"]
-    panels = sorted(data["panels"], key=lambda panel: bool(panel["backdrop"]))  # pictures first
+    views = frames[data["start"]]["views"]
+    panels: list[Any] = [
+        {**p, "label": views[p["name"]]["title"], "key": views[p["name"]]["key"]}
+        for p in data["panels"]
+    ]
     uses = {p["name"]: {frame["images"][p["name"]] for frame in frames} for p in panels}
     moving = [panel for panel in panels if len(uses[panel["name"]]) > 1]
     total = sum(computed.assets[name].size for panel in moving for name in uses[panel["name"]])
@@ -36,6 +40,7 @@ def figure_context(computed: Computed, addresses: Relative) -> dict[str, Any]:
     last = len(frames) - 1
     # A quarter of the way, since most figures change fastest at their low end.
     middle = data["start"] if 0 < data["start"] < last else max(min(1, last), last // 4)
+    data = {**data, "table": frames[data["start"]]["table"] or data["table"]}
     return {
         "data": data,
         "frame": frames[data["start"]],

@@ -1,8 +1,9 @@
 """A matplotlib chart whose axes are drawn once, under the marks of each frame."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
+from weakref import WeakSet
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -11,9 +12,8 @@ from matplotlib.patches import Polygon
 from matplotlib.transforms import Affine2D, ScaledTranslation
 from numpy.typing import ArrayLike
 
-from lessonkit.figures.draw.layout import WIDTH, Plane, add_legend, lay_out, make_axes
-from lessonkit.figures.draw.overlays import Overlays
-from lessonkit.figures.draw.svg import to_svg
+from lessonkit.figures.draw.chart_frames import ChartFrames
+from lessonkit.figures.draw.layout import WIDTH, Layout
 from lessonkit.palette import INK, KEPT, MUTED
 
 OUTLINE = {"mew", "mec", "mfc", "markeredgewidth", "markeredgecolor", "markerfacecolor"}
@@ -25,32 +25,35 @@ class Chart:
     Draw with the methods here, or with any method of `axes`, a matplotlib Axes.
     """
 
-    made: ClassVar[list["Chart"]] = []  # by this process, which computes one figure
+    made: ClassVar[WeakSet["Chart"]] = WeakSet()  # by this process, which computes one figure
 
     def __init__(
         self,
-        title: str,
-        x: str,
-        y: str,
+        title: str = "",
+        x: str = "",
+        y: str = "",
         *,
         log: bool = False,
         percent: bool = False,
         ranks: bool = False,
         reach: tuple[float, float] | None = None,
         centre: tuple[float, float] = (0, 0),
+        width: int = WIDTH,
         height: int = 250,
+        axes: bool = True,
     ) -> None:
         """`log` and `percent` apply to y, and `ranks` keeps x whole. `reach` makes a plane with
         equal scales and fixed limits, at least so far from `centre` in x and in y."""
-        self.title, self.height = title, height
-        self.plane = Plane(centre, reach) if reach else None
-        self.footer = 0  # the legend's height
-        self.ranks, self.percent = ranks, percent
-        self.axes = make_axes(x, y)
+        self.title = title
+        self.layout = Layout(width, height, centre, reach, ranks, percent)
+        self.axes = self.layout.make_axes(x, y)
+        self.layout.fit_plane(self.axes, width, height)
         if log:
             self.axes.set_yscale("log", nonpositive="mask")
-        self.overlays = Overlays(self.axes)
-        self.made.append(self)
+        if not axes:
+            self.axes.set_axis_off()
+        self.frames = ChartFrames(self.axes, self.layout)
+        self.made.add(self)
 
     def line(self, x: ArrayLike, y: ArrayLike, color: str = KEPT, **style: Any) -> Line2D:
         """`style` takes what a matplotlib Line2D does, such as ls, lw, marker and label."""
@@ -65,7 +68,7 @@ class Chart:
         return line
 
     def add(self, mark: Artist, add_and_widen: Callable[[Any], object]) -> None:
-        if self.plane or not (self.axes.get_autoscalex_on() or self.axes.get_autoscaley_on()):
+        if not (self.axes.get_autoscalex_on() or self.axes.get_autoscaley_on()):
             self.axes.add_artist(mark)  # quicker, with no limits to widen
         else:
             add_and_widen(mark)
@@ -135,16 +138,4 @@ class Chart:
 
     def legend(self, marks: Sequence[Artist] = ()) -> None:
         """Name these marks under the chart; by default, all drawn so far that have a label."""
-        self.footer = add_legend(self.axes, marks or self.axes.get_legend_handles_labels()[0])
-
-    @property
-    def size(self) -> tuple[int, int]:
-        return WIDTH, self.height + self.footer
-
-    def draw(self) -> Iterator[bytes]:
-        """The backdrop, then each frame's marks."""
-        lay_out(self.axes, self.size[1], self.footer, self.plane, self.ranks, self.percent)
-        yield to_svg([self.axes.figure], *self.size)
-        blank = to_svg([], *self.size)
-        for marks in self.overlays.frames:
-            yield to_svg(marks, *self.size) if marks else blank
+        self.layout.add_legend(self.axes, marks or self.axes.get_legend_handles_labels()[0])

@@ -1,10 +1,11 @@
-"""What the kinds that work on a picture share."""
+"""A picture's singular values, as every kind that shows them reports and draws them."""
 
+import math
 from typing import Any
 
 import numpy as np
 
-from lessonkit.api import DROPPED, KEPT, Array, Chart, linalg
+from lessonkit.api import DROPPED, KEPT, Array, Chart, linalg, percent
 
 
 def spectrum_values(s: Array, rows: int, columns: int) -> dict[str, Any]:
@@ -17,6 +18,12 @@ def spectrum_values(s: Array, rows: int, columns: int) -> dict[str, Any]:
         "k99": linalg.rank_for(s, 0.99),
         "break_even": linalg.break_even(rows, columns),
     }
+
+
+def energy_text(share: float) -> str:
+    """It never rounds up to 90% or 99%, which would contradict k90 and k99."""
+    is_just_short = any(0 < level - share < 0.0005 for level in (0.9 - 1e-12, 0.99 - 1e-12))
+    return f"{math.floor(share * 1e4) / 1e4:.2%}" if is_just_short else percent(share)
 
 
 class SpectrumChart(Chart):
@@ -32,9 +39,8 @@ class SpectrumChart(Chart):
             xlim=(0.5 - len(s) / 50, len(s) * 1.02 + 0.5), ylim=(low / margin, high * margin)
         )
         self.plot(len(self.s), DROPPED)
-        self.dots([], [], KEPT, ms=6, label="kept")
-        self.dots([], [], DROPPED, ms=3.5, label="dropped")
-        self.legend()
+        self.label(0.04, low, "← kept", KEPT, across=True, va="bottom")
+        self.label(1, high, "dropped →", DROPPED, across=True, ha="right", va="top")
 
     def plot(self, count: int, color: str) -> None:
         """Kept values are heavier, so colour is not the only cue."""

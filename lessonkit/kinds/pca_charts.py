@@ -5,36 +5,33 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from lessonkit import limits
 from lessonkit.api import (
-    DROPPED,
     FIRST,
+    GROUPS,
     INK,
     KEPT,
     MUTED,
-    RULE,
     SECOND,
     Array,
     Chart,
     OptionError,
+    Table,
+    limits,
     linalg,
+    number,
+    percent,
 )
-from lessonkit.figures.formats import percent
-from lessonkit.figures.linalg import PCA
-from lessonkit.figures.read.table import Table
 
 SAMPLE = 1_000
-ARROWS = 8
-TURNS = (0, 35, -35, 75, -75, 110, -110)  # degrees
+BARS = 8  # the most columns that the chart of loadings names
 # Shape tells groups apart too, for a reader who cannot rely on colour.
-COLOURS = (KEPT, DROPPED, INK, SECOND, FIRST)
 MARKERS = ("o", "^", "s", "D", "v", "P", "X", "*", "<", ">", "p", "h")
 
 
 class Scatter:
     """Two columns are shown as they are; more, by their scores on the first two components."""
 
-    def __init__(self, points: Array, axes: PCA, table: Table, standardized: bool) -> None:
+    def __init__(self, points: Array, axes: linalg.PCA, table: Table, standardized: bool) -> None:
         chosen = np.sort(np.random.default_rng(0).permutation(len(points))[:SAMPLE])
         self.scores = points[chosen] @ axes.components[:2].T
         if len(table.columns) == 2:
@@ -64,7 +61,10 @@ class Scatter:
         self.chart.legend(named + keys if table.groups else keys)
 
     def style(self, group: int) -> dict[str, str]:
-        return {"color": COLOURS[group % len(COLOURS)], "marker": MARKERS[group]}
+        return {
+            "color": GROUPS[group % len(GROUPS)] if len(self.groups) > 1 else KEPT,
+            "marker": MARKERS[group],
+        }
 
     def draw(self, blend: float) -> None:
         shown = (self.scores * [1, blend]) @ self.basis
@@ -102,37 +102,31 @@ def by_value(name: str) -> tuple[float, str]:
     return float(name) if re.fullmatch(r"-?[0-9]*\.?[0-9]+", name) else np.inf, name
 
 
-def strongest_columns(axes: PCA, count: int) -> NDArray[np.intp]:
+def strongest_columns(axes: linalg.PCA, count: int) -> NDArray[np.intp]:
     """Those with the most weight in the first two components, in the table's order."""
     return np.sort(np.argsort(-np.hypot(*axes.components[:2]), kind="stable")[:count])
 
 
-def loadings_chart(axes: PCA, columns: list[str]) -> Chart:
-    """Arrows are numbered and named underneath, since names at their tips would collide."""
-    loadings = axes.components[:2].T
-    longest = strongest_columns(axes, ARROWS)
-    # Among many columns every weight is small, so the chart closes in.
-    unit = min(1, 1.3 * np.hypot(*loadings.T).max())
-    title = "Loadings" if len(columns) <= ARROWS else f"The {ARROWS} largest loadings"
-    chart = Chart(
-        title, "weight in PC1", "weight in PC2", reach=(1.2 * unit, 1.2 * unit), height=270
-    )
-    turn = np.linspace(0, 2 * np.pi, 90)
-    chart.line(np.cos(turn), np.sin(turn), RULE, lw=1.2)
-    keys = []
-    taken = [part * loadings[column] for column in longest for part in np.linspace(0, 1, 15)]
-    for number, column in enumerate(longest, 1):
-        tip = loadings[column]
-        length = np.hypot(*tip)
-        angle = np.degrees(np.arctan2(tip[1], tip[0]))
-        if length > 0.05 * unit:
-            chart.arrow(tip, INK)
-        # The nearest spot around the tip that is clear of the arrows and the other numbers.
-        spots = (tip + r * unit * linalg.direction(angle + t) for r in (0.15, 0.28) for t in TURNS)
-        clear = (s for s in spots if np.hypot(*(np.array(taken) - s).T).min() > 0.12 * unit)
-        place = next(clear, tip + 0.15 * unit * linalg.direction(angle))
-        taken.append(place)
-        chart.label(place[0], place[1], str(number), ha="center")
-        keys.append(chart.line([], [], ls="", label=f"{number}  {columns[column]}"))
-    chart.legend(keys)
+def shortened(name: str) -> str:
+    """The table under the chart has the whole name."""
+    return name if len(name) <= 40 else f"{name[:24]}…{name[-15:]}"
+
+
+def loadings_chart(axes: linalg.PCA, columns: list[str]) -> Chart:
+    """Each column's name stands over its weights in the first two components."""
+    shown = strongest_columns(axes, BARS)
+    title = "Loadings" if len(columns) <= BARS else f"The {BARS} largest loadings"
+    chart = Chart(title, height=30 + 46 * len(shown), axes=False)
+    chart.axes.set(xlim=(-4, 4), ylim=(len(shown), -0.6))
+    largest = np.abs(axes.components[:2, shown]).max()
+    for row, column in enumerate(shown):
+        chart.label(0, row + 0.22, shortened(columns[column]), ha="center")
+    for index, (zero, color) in enumerate(((-2, FIRST), (2, SECOND))):
+        chart.label(zero, -0.35, f"axis {index + 1}", color, ha="center", weight="bold")
+        for row, weight in enumerate(axes.components[index, shown]):
+            end, top, bottom = zero + 1.8 * weight / largest, row + 0.5, row + 0.82
+            chart.area([zero, end, end, zero], [top, top, bottom, bottom], color)
+            chart.segments((zero, top - 0.06), (zero, bottom + 0.06))
+            side, shift = ("right", -5) if weight >= 0 else ("left", 5)
+            chart.label(zero, row + 0.68, number(weight), INK, (shift, 0), ha=side)
     return chart

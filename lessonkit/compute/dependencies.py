@@ -1,0 +1,145 @@
+"""The files that a figure's result may rest on.
+
+Python reports the files that it opens, but not those that a C library or another program reads,
+nor a test for existence. So an author's figure also depends on every data file in the content
+folder. Chapters and code are edited too often for that, and count when the figure names them.
+"""
+
+import hashlib
+import os
+import re
+import sys
+from collections.abc import Collection, Iterator
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TypedDict
+
+from lessonkit.files import MARKDOWN_SUFFIXES, stamp
+from lessonkit.project import Project
+
+INSTALLED = tuple(
+    folder + os.sep for folder in sys.path if folder.endswith(("site-packages", "dist-packages"))
+)
+SOURCES = (*MARKDOWN_SUFFIXES, ".py", ".bib", "site.toml")
+EDITORS_OWN = re.compile(r"(?:^|/)[.#]|~$")  # hidden files, and an editor's copies
+NOT_CONTENT = (".git", "__pycache__", "node_modules")
+# POSIX keeps a time of change that no program can set back, so a large file need not be read.
+HASHED_UP_TO = 250_000 if os.name == "posix" else float("inf")
+
+
+class Clues(TypedDict):
+    """From the figure's code, its options and the commands that it ran."""
+
+    words: list[str]
+    endings: list[str]  # of file names, such as "notes.md" or ".md"
+    ran_programs: bool
+
+
+class Dependencies(TypedDict):
+    opened: dict[str, str]  # each file's or folder's fingerprint, by its whole path
+    clues: Clues | None  # None for a built-in kind, which reads only through Python
+    content: dict[str, str]  # the same, for the files of the content folder that the clues choose
+    written: list[str]
+
+
+def find_clues(text: str, ran_programs: bool) -> Clues:
+    text = re.sub(r"%\d*[a-z]", " ", text)  # a format's field can stand for anything
+    return Clues(
+        words=sorted(set(re.findall(r"\w+", text))),
+        endings=sorted(set(re.findall(r"[\w.-]*\.[\w.-]*\w", text))),
+        ran_programs=ran_programs,
+    )
+
+
+def fingerprint(path: str) -> str:
+    """An author's file is known by its bytes and by where it leads; a library's, by its stamp."""
+    file = Path(path)
+    try:
+        if file.is_dir():
+            names = sorted(set(os.listdir(path)) - {"__pycache__"})  # noqa: PTH208  # quicker
+            return hashlib.sha256(ascii(names).encode()).hexdigest()[:24]
+        if path.startswith(INSTALLED) or not file.is_file():  # a device may never end
+            return stamp(path) if file.is_file() else "missing"
+        with file.open("rb") as stream:
+            digest = hashlib.file_digest(stream, "sha256")
+        digest.update(os.fsencode(os.path.realpath(path)))
+        return digest.hexdigest()[:24]
+    except OSError:
+        return "missing"
+
+
+class Disk:
+    """The files as they are now. Each is read once, however many figures ask."""
+
+    def __init__(self, project: Project, written_by_figures: Collection[str] = ()) -> None:
+        self.project, self.written = project, written_by_figures
+        self.fingerprint = cache(fingerprint)
+
+    @cached_property
+    def stamps(self) -> dict[str, str]:
+        """Of all that is in the content folder, by its name there. A folder's is empty."""
+        return dict(self.walk(str(self.project.content), "", ()))
+
+    def walk(self, folder: str, prefix: str, above: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+        real = os.path.realpath(folder)
+        if real in above or self.project.is_generated(Path(real)):
+            return
+        _, folders, files = next(os.walk(folder), ("", [], []))
+        if above and "pyvenv.cfg" in files:
+            return
+        yield from ((prefix + name, stamp(f"{folder}/{name}")) for name in files)
+        for name in set(folders).difference(NOT_CONTENT):
+            yield prefix + name, ""
+            yield from self.walk(f"{folder}/{name}", f"{prefix}{name}/", (*above, real))
+
+    def content_for(self, clues: Clues) -> dict[str, str]:
+        """Each file that a figure may have read. The fingerprint is "" if only its name counts."""
+        words, endings = set(clues["words"]), tuple(clues["endings"])
+        named = {name for name in self.stamps if is_named(name, endings)}
+        # A program that is given no file may find any by itself.
+        takes_all = clues["ran_programs"] and not any(not n.endswith(".py") for n in named)
+        found = {}
+        for name, stamped in self.stamps.items():
+            is_module = name.endswith(".py") and module_name(name) in words
+            if not stamped:
+                if name.rpartition("/")[2] in words:
+                    found[name] = ""
+            elif name in named or (clues["ran_programs"] and is_module):
+                found[name] = self.content_fingerprint(name)
+            elif is_module:
+                found[name] = ""
+            elif not EDITORS_OWN.search(name) and (takes_all or not name.lower().endswith(SOURCES)):
+                found[name] = self.content_fingerprint(name)
+        return found
+
+    def content_fingerprint(self, name: str) -> str:
+        size = self.stamps[name].partition(" ")[0]
+        if size.isdigit() and int(size) > HASHED_UP_TO:
+            return self.stamps[name]
+        return self.fingerprint(self.path_of(name))
+
+    def path_of(self, name: str) -> str:
+        return f"{self.project.content}{os.sep}{name.replace('/', os.sep)}"
+
+    def matches(self, needs: Dependencies) -> bool:
+        if any(self.fingerprint(path) != known for path, known in needs["opened"].items()):
+            return False
+        if not (clues := needs["clues"]):
+            return True
+        changed = {name for name, _ in self.content_for(clues).items() ^ needs["content"].items()}
+        # What a figure writes counts only for another that names it, or two that keep logs would
+        # take turns for ever.
+        return all(
+            (path := self.path_of(name)) in needs["written"]
+            or (path in self.written and not is_named(name, tuple(clues["endings"])))
+            for name in changed
+        )
+
+
+def is_named(name: str, endings: tuple[str, ...]) -> bool:
+    hidden = [part for part in name.split("/") if part.startswith(".")]
+    return hidden[0] in endings if hidden else name.endswith(endings)
+
+
+def module_name(name: str) -> str:
+    return name.removesuffix("/__init__.py").removesuffix(".py").rpartition("/")[2]

@@ -1,0 +1,183 @@
+"""Tell what each frame does to a Chart.
+
+Most frames only add marks. Those are lifted off and drawn at the end, when the limits have seen
+every frame, over axes that are drawn once. A frame that changes more is drawn whole.
+"""
+
+import copy
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.path import Path
+from matplotlib.text import Text
+
+from lessonkit.figures.draw.drawing import SITE_FONT, Box, Drawing, grown, union
+from lessonkit.figures.draw.layout import Layout
+from lessonkit.figures.draw.plot import (
+    Handle,
+    all_axes,
+    draw_figure,
+    handle_point,
+    is_crowded,
+    needs_light_ground,
+)
+from lessonkit.figures.draw.renderer import Renderer
+from lessonkit.figures.draw.theme import TEXT_SIZE
+
+LATE_CHANGE = (
+    "this frame changes the chart's title, axes, legend or earlier marks, and the frames before it "
+    "did not; set them in every frame, or make a new Chart in each"
+)
+
+
+class ChartFrames:
+    def __init__(self, axes: Axes, layout: Layout) -> None:
+        self.axes, self.layout = axes, layout
+        self.begun = self.lifted = self.whole = False
+
+    def begin(self) -> None:
+        """All that is on the chart now is in every frame."""
+        self.begun, self.everywhere = True, all_axes(self.axes.figure)
+        self.fixed = {artist for axes in self.everywhere for artist in axes.get_children()}
+        self.settings = self.current_settings()
+        labels = [axis.label for axes in self.everywhere for axis in (axes.xaxis, axes.yaxis)]
+        self.watched = [a for a in (*self.fixed, *labels) if not isinstance(a, Axis | Axes)]
+        for artist in self.watched:
+            artist.stale = False
+        # Every frame starts from the same colour: the first that the backdrop has not used.
+        used = [str(line.get_color()) for line in self.axes.lines]
+        colours = matplotlib.rcParams["axes.prop_cycle"].by_key()["color"]
+        self.colours = sorted(colours, key=used.__contains__)
+        self.axes.set_prop_cycle(color=self.colours)
+
+    def take(self, handle: Handle) -> Callable[[], Drawing]:
+        """Call the result once every frame has been taken."""
+        if not self.begun:  # this frame made the chart
+            drawing = draw_whole(self.axes, self.layout, handle)
+            return lambda: drawing
+        if self.axes.title not in self.fixed:
+            raise ValueError("a frame cleared the axes; there is no need, as each starts clean")
+        new = {a: [m for m in a.get_children() if m not in self.fixed] for a in self.everywhere}
+        marks = [mark for own in new.values() for mark in own]
+        changed = any(a.stale for a in self.watched) or self.current_settings() != self.settings
+        if changed and self.lifted and not self.whole:
+            raise ValueError(LATE_CHANGE)
+        self.whole |= changed
+        if self.whole or is_crowded(marks) or any(map(needs_light_ground, marks)):
+            draw = self.keep_whole(handle)
+        else:
+            draw, self.lifted = self.keep_marks(new, handle), True
+        self.clear(new)
+        return draw
+
+    def current_settings(self) -> list[object]:
+        figure = self.axes.figure
+        return [*figure.get_children(), *map(settings_of, self.everywhere)]
+
+    def keep_whole(self, handle: Handle) -> Callable[[], Drawing]:
+        if self.whole and not (self.axes.get_autoscalex_on() or self.axes.get_autoscaley_on()):
+            drawing = draw_whole(self.axes, self.layout, handle)
+            return lambda: drawing
+        axes, layout, handle = copy.deepcopy((self.axes, self.layout, handle))
+
+        def draw() -> Drawing:
+            axes.update_datalim([*self.axes.dataLim.get_points(), self.axes.dataLim.minpos])
+            return draw_whole(axes, layout, handle)
+
+        return draw
+
+    def keep_marks(self, new: dict[Axes, list[Artist]], handle: Handle) -> Callable[[], Drawing]:
+        kept = [snapshot(mark, axes) for axes, marks in new.items() for mark in marks]
+        kept.sort(key=Artist.get_zorder)
+
+        def draw() -> Drawing:
+            under, box = self.backdrop
+            renderer = under.on_top()
+            for mark in kept:
+                mark.draw(renderer)
+            point = None if handle is None else handle_point(handle, self.axes, renderer)
+            return Drawing([*under.marks, *renderer.marks], box, SITE_FONT, TEXT_SIZE, point)
+
+        return draw
+
+    @cached_property
+    def backdrop(self) -> tuple[Renderer, Box]:
+        return draw_chart(self.axes, self.layout)
+
+    def clear(self, new: dict[Axes, list[Artist]]) -> None:
+        """The limits go on remembering what is taken off."""
+        for axes in all_axes(self.axes.figure):
+            if axes not in new and axes.figure:
+                raise ValueError(
+                    "a frame added axes or a colour bar; add them before the frames, "
+                    "or make a new Chart in each"
+                )
+        for axes, marks in new.items():
+            for mark in marks:
+                if mark.axes:  # a contour takes its labels with it
+                    mark.remove()
+            if marks:
+                axes.set_prop_cycle(color=self.colours)
+
+
+def settings_of(axes: Axes) -> list[object]:
+    """What can change without any mark going stale. Widening the limits is no change."""
+    settings: list[object] = [axes.axison, axes.get_aspect(), axes.get_legend()]
+    for axis, free in (
+        (axes.xaxis, axes.get_autoscalex_on()),
+        (axes.yaxis, axes.get_autoscaley_on()),
+    ):
+        settings += [free or tuple(axis.get_view_interval()), axis.get_scale(), axis.get_visible()]
+        for ticks in (axis.major, axis.minor):
+            settings += [ticks.locator, ticks.formatter]
+        settings += [axis.get_tick_params("major"), axis.get_tick_params("minor")]
+    return settings
+
+
+def snapshot(mark: Artist, axes: Axes) -> Artist:
+    """A copy that stays as the mark is now, whatever later frames do to it or to its arrays."""
+    kept = copy.copy(mark)
+    for name, value in vars(mark).items():
+        if holds_numbers(value):
+            vars(kept)[name] = copy.deepcopy(value)
+    transform = Artist.get_transform(mark)
+    if transform is not axes.transData and transform.contains_branch(axes.transData):
+        own: Any = (transform - axes.transData).frozen()
+        kept.set_transform(own + axes.transData)
+    if isinstance(kept, Text):
+        kept.set_parse_math(False)
+    return kept
+
+
+def holds_numbers(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return bool(value) and (
+            holds_numbers(value[0]) or (isinstance(value, list) and np.isscalar(value[0]))
+        )
+    return isinstance(value, np.ndarray | Path)
+
+
+def draw_chart(axes: Axes, layout: Layout) -> tuple[Renderer, Box]:
+    """The picture grows to hold whatever stands out of it, so the plot keeps its size."""
+    figure = axes.get_figure(root=True)
+    assert figure
+    # A column named "cost $ per $" is not a formula.
+    with matplotlib.rc_context({"text.parse_math": False}):
+        layout.apply(axes)
+        for text in figure.findobj(Text):
+            text.set_parse_math(False)
+        renderer = draw_figure(figure)
+    drawn = grown(union(mark.box for mark in renderer.marks), 1) if renderer.marks else (0, 0, 0, 0)
+    return renderer, union([(0, 0, *renderer.size), drawn])
+
+
+def draw_whole(axes: Axes, layout: Layout, handle: Handle) -> Drawing:
+    renderer, box = draw_chart(axes, layout)
+    point = None if handle is None else handle_point(handle, axes, renderer)
+    return Drawing(renderer.marks, box, SITE_FONT, TEXT_SIZE, point)
