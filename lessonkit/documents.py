@@ -5,7 +5,8 @@ All the rest stays as it was typed.
 
 import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 # Takes an address, the element that holds it and its offset in the text; gives the new address.
 Readdress = Callable[[str, str, int], str]
@@ -19,7 +20,7 @@ ATTRIBUTE = rf"""(\s+|(?<=["']))([^\s"'<>=/]+)\s*=\s*{VALUE}"""
 TAG_REST = r"""(?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*+>"""
 MARKUP = (
     r"(?is)(?P<comment><!--(?:-?>|.*?(?:--!?>|\Z))|<\?(?!xml[\s-]).*?>)|<!\[CDATA\[.*?\]\]>"
-    rf"|(?P<tag><(?P<closing>/?)(?P<element>[a-z][^\s/>]*+){TAG_REST})"
+    rf"|<(?P<closing>/?)(?P<name>[a-z][^\s/>]*+){TAG_REST}"
 )
 STRING = r"""(?:"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+')"""
 CSS = (
@@ -37,6 +38,14 @@ SVG_START = (
 DRAWN = r"http://www\.w3\.org/(2000/svg|1999/x(link|html)|1998/Math/MathML|XML/)|&ns_(svg|xlink);"
 ADDRESS_ATTRIBUTE = r"(xlink:|ns[0-9]+:)?href|src|poster|background"
 FILE_NAME = r"""["'`]([\w./-]{1,200}\.[A-Za-z]\w{0,4})["'`]"""
+HOLD_NO_TAGS = ("script", "style", "textarea")
+
+
+class Piece(NamedTuple):
+    sort: str  # a tag is "opening", "closing" or "empty"; else "comment", "text" or HOLD_NO_TAGS
+    name: str  # a tag's
+    text: str
+    start: int
 
 
 def is_svg(text: str) -> bool:
@@ -44,48 +53,67 @@ def is_svg(text: str) -> bool:
 
 
 def rewrite_markup(text: str, readdress: Readdress) -> str:
-    """HTML or SVG, without its comments and without an SVG's metadata."""
-    drawn = {"", "xml", "xlink", "svg"} | {
-        prefix.lower()
-        for prefix, space in re.findall(r"""xmlns:([\w.-]+)\s*=\s*["']([^"']*)""", text)
-        if re.match(DRAWN, space)
-    }
-    pieces, at, svg_depth, hidden_depth = [], 0, 0, 0
-    pattern = re.compile(MARKUP)
-    while match := pattern.search(text, at):
-        if not hidden_depth:
-            pieces.append(text[at : match.start()])
-        at = match.end()
-        if not match["tag"]:
-            pieces.append("" if match["comment"] or hidden_depth else match[0])
-            continue
-        prefix, _, element = match["element"].lower().rpartition(":")
-        step = -1 if match["closing"] else 0 if match[0].endswith("/>") else 1
-        if hidden_depth or (svg_depth and (element == "metadata" or prefix not in drawn)):
-            hidden_depth = max(0, hidden_depth + step)
-            continue
-        in_svg = svg_depth or element == "svg"
-        svg_depth = max(0, svg_depth + step * (element == "svg"))
-        tag = rewrite_attributes(match[0], element, shifted(readdress, match.start()))
-        pieces.append(without_editors_notes(tag, element, drawn) if in_svg else tag)
-        if step == 1 and element in ("script", "style", "textarea"):  # these hold no tags
-            closer = re.compile(rf"(?i)</{re.escape(match['element'])}|\Z").search(text, at)
-            assert closer
-            inside, inner = text[at : closer.start()], shifted(readdress, at)
-            rewrite = {"script": rewrite_script, "style": rewrite_css}.get(element)
-            pieces.append(rewrite(inside, inner) if rewrite else inside)
-            at = closer.start()
-    return "".join(pieces) + ("" if hidden_depth else text[at:])
+    """HTML or SVG, without its comments."""
+    pieces = []
+    for piece in pieces_of(text):
+        inner = shifted(readdress, piece.start)
+        if piece.sort in ("opening", "empty"):
+            pieces.append(rewrite_attributes(piece.text, piece.name.rpartition(":")[2], inner))
+        elif rewrite := {"script": rewrite_script, "style": rewrite_css}.get(piece.sort):
+            pieces.append(rewrite(piece.text, inner))
+        elif piece.sort != "comment":
+            pieces.append(piece.text)
+    return "".join(pieces)
 
 
-def without_editors_notes(tag: str, element: str, drawn: set[str]) -> str:
+def without_svg_metadata(text: str) -> str:
+    """An SVG, or HTML that holds some, without what editors keep there for themselves."""
+    if not re.search(r"<(\w+:)?svg\b", text):
+        return text
+    declared = re.findall(r"""xmlns:([\w.-]+)\s*=\s*["']([^"']*)""", text)
+    editors = {prefix.lower() for prefix, space in declared if not re.match(DRAWN, space)}
+
     def kept(attribute: re.Match[str]) -> str:
-        prefix, _, name = attribute[2].lower().rpartition(":")
+        name = attribute[2].lower()
         is_source = (element, name) == ("svg", "content")  # draw.io's file, with every page
-        space = name if prefix == "xmlns" else prefix
-        return attribute[0] if space in drawn and not is_source else ""
+        prefix = name[6:] if name.startswith("xmlns:") else name.rpartition(":")[0]
+        return line_ends(attribute[0]) if is_source or prefix in editors else attribute[0]
 
-    return re.sub(ATTRIBUTE, kept, tag)
+    pieces: list[str] = []
+    depth = 0  # of <svg> elements
+    hidden: list[int] = []  # where in `pieces` each open element of an editor's began
+    for piece in pieces_of(text):
+        prefix, _, element = piece.name.rpartition(":")
+        if depth and (element == "metadata" or prefix in editors):
+            if piece.sort == "opening":
+                hidden.append(len(pieces))
+            elif piece.sort == "closing" and hidden:
+                start = hidden.pop()
+                pieces[start:] = [line_ends("".join(pieces[start:]))]
+            pieces.append(line_ends(piece.text))
+            continue
+        is_svg_tag = element and (depth or element == "svg")
+        pieces.append(re.sub(ATTRIBUTE, kept, piece.text) if is_svg_tag else piece.text)
+        if element == "svg":
+            depth = max(0, depth + {"opening": 1, "closing": -1}.get(piece.sort, 0))
+    return "".join(pieces)
+
+
+def pieces_of(text: str) -> Iterator[Piece]:
+    """Together they are the whole text."""
+    at, pattern = 0, re.compile(MARKUP)
+    while found := pattern.search(text, at):
+        yield Piece("text", "", text[at : found.start()], at)
+        name, at = (found["name"] or "").lower(), found.end()
+        sort = "closing" if found["closing"] else "empty" if found[0].endswith("/>") else "opening"
+        sort = sort if name else "comment" if found["comment"] else "text"
+        yield Piece(sort, name, found[0], found.start())
+        if sort == "opening" and (element := name.rpartition(":")[2]) in HOLD_NO_TAGS:
+            closer = re.compile(rf"(?i)</{re.escape(name)}").search(text, at)
+            end = closer.start() if closer else len(text)
+            yield Piece(element, "", text[at:end], at)
+            at = end
+    yield Piece("text", "", text[at:], at)
 
 
 def rewrite_attributes(tag: str, element: str, readdress: Readdress) -> str:
@@ -143,6 +171,11 @@ def rewrite_script(text: str, readdress: Readdress) -> str:
 def quoted_file_names(text: str) -> list[tuple[str, int]]:
     """What a script may go on to load, with the offset of each."""
     return [(found[1], found.start()) for found in re.finditer(FILE_NAME, text)]
+
+
+def line_ends(text: str) -> str:
+    """They stand in for what is dropped, so that a later fault names the right line."""
+    return "\n" * text.count("\n")
 
 
 def shifted(readdress: Readdress, start: int) -> Readdress:

@@ -2,6 +2,7 @@
 
 import os
 import unicodedata
+from functools import lru_cache
 from itertools import product
 from pathlib import Path
 
@@ -38,12 +39,17 @@ def locate(
 def has_that_case(folder: Path, path: str) -> bool:
     """Windows and macOS find Photo.PNG as photo.png, but the host that builds the site won't."""
     for part in Path(path).parts:
-        if part != part.swapcase() and os.path.lexists(folder / part.swapcase()):
-            names = (unicodedata.normalize("NFC", entry.name) for entry in folder.iterdir())
-            if unicodedata.normalize("NFC", part) not in names:
-                return False
+        is_in_doubt = part != part.swapcase() and os.path.lexists(folder / part.swapcase())
+        name = unicodedata.normalize("NFC", part)
+        if is_in_doubt and name not in names_in(folder, stamp(str(folder))):
+            return False
         folder /= part
     return True
+
+
+@lru_cache(maxsize=64)
+def names_in(folder: Path, _stamp: str) -> set[str]:
+    return {unicodedata.normalize("NFC", entry.name) for entry in folder.iterdir()}
 
 
 def advice_on(path: str, folder: Path, content: Path) -> str:

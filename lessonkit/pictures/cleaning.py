@@ -19,6 +19,7 @@ from lessonkit.documents import (
     rewrite_css,
     rewrite_markup,
     rewrite_script,
+    without_svg_metadata,
 )
 from lessonkit.faults import ContentError, Fault, Place
 from lessonkit.model import Asset, bytes_of
@@ -100,7 +101,8 @@ def version_of(data: bytes) -> str:
 
 
 def rewritten(data: bytes, kind: str, readdress: Readdress) -> bytes:
-    return REWRITERS[kind](_text(data), readdress).encode(_encoding(data), "surrogateescape")
+    text = REWRITERS[kind](_text(data), readdress)
+    return text.encode(_encoding(data), "surrogateescape")
 
 
 def _named(name: str) -> str | None:
@@ -108,7 +110,7 @@ def _named(name: str) -> str | None:
 
 
 def _cleaned(data: bytes, name: str) -> Cleaned:
-    from lessonkit.pictures.opening import format_of
+    from lessonkit.pictures.opening import format_of, holds_a_position
 
     kind = format_of(data[:64])
     if kind and kind not in ("BMP", "PDF"):  # a BMP has no metadata, and a PDF is no picture
@@ -119,13 +121,18 @@ def _cleaned(data: bytes, name: str) -> Cleaned:
         import gzip
 
         data = gzip.compress(bytes_of(_cleaned_document(svg, "SVG").content), mtime=0)
-    elif document := "SVG" if is_svg(_text(data[:100_000])) else _named(name):
+    elif document := _named(name) or (is_svg(_text(data[:100_000])) and "SVG"):
         return _cleaned_document(data, document)
+    elif holds_a_position(data):
+        raise BadPicture(
+            "this is or holds a photo or a video that says where it was taken; "
+            "export that without its location, and make this file again"
+        )
     return Cleaned(data, kind, version_of(data), {}, {})
 
 
 def _cleaned_document(data: bytes, kind: str) -> Cleaned:
-    text = _text(data)
+    text = without_svg_metadata(_text(data)) if kind in ("HTML", "SVG") else _text(data)
     line_starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", text))]
     addresses: dict[str, int] = {}
 
@@ -138,8 +145,9 @@ def _cleaned_document(data: bytes, kind: str) -> Cleaned:
         except BadPicture as error:
             raise BadPicture(str(error), line) from None
 
-    data = rewritten(data, kind, readdress)
-    kept = dict(quoted_file_names(_text(data))) if kind in ("HTML", "script") else {}
+    new = REWRITERS[kind](text, readdress)
+    data = new.encode(_encoding(data), "surrogateescape")
+    kept = dict(quoted_file_names(new)) if kind in ("HTML", "script") else {}
     mentions = {
         name: bisect(line_starts, offset)
         for name, offset in reversed(quoted_file_names(text) if kept else [])

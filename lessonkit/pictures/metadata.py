@@ -5,7 +5,7 @@ Only what draws the picture is kept, since cameras and editors keep inventing ki
 
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -17,12 +17,12 @@ from PIL.TiffImagePlugin import TiffImageFile
 
 from lessonkit import limits
 from lessonkit.pictures import BadPicture
+from lessonkit.pictures.gif import saved_gif
 from lessonkit.pictures.opening import TURNS, bits_of, check_page, opened, orientation
 
 PNG_KEPT = b"IHDR PLTE IDAT IEND tRNS gAMA cHRM sRGB iCCP cICP sBIT pHYs acTL fcTL fdAT".split()
 JPEG_KEPT = re.compile(rb"(?s)JFIF\0.{9}|ICC_PROFILE\0.*|Adobe.{7}")  # a longer JFIF has a preview
 EXPORT = "export it as PNG or JPEG, or link to a zip file of it to publish it as it is"
-NOT_WHOLE = f"this picture's metadata cannot be removed without losing some of it; {EXPORT}"
 
 
 def without_metadata(data: bytes, kind: str) -> bytes:
@@ -52,7 +52,9 @@ def without_metadata(data: bytes, kind: str) -> bytes:
                 raise BadPicture(f"this AVIF file may say where it was taken; {EXPORT}")
             return data
     with opened(io.BytesIO(data), kind) as image:
-        return _saved_without_loss(image, kind)
+        if saved := saved_gif(image) if kind == "GIF" else _saved_without_loss(image, kind):
+            return saved
+    raise BadPicture(f"this {kind} file would lose detail along with its metadata; {EXPORT}")
 
 
 def _copied_png(data: bytes) -> bytes:
@@ -93,23 +95,19 @@ def _jpeg_saved_again(image: JpegImageFile) -> bytes:
     )
 
 
-def _saved_without_loss(image: Image.Image, kind: str) -> bytes:
-    """Every frame or page."""
+def _saved_without_loss(image: Image.Image, kind: str) -> bytes | None:
+    """Every frame or page, or None if Pillow cannot write one."""
     options: dict[str, Any] = {"lossless": True, "exact": True, "compression": "tiff_adobe_deflate"}
     options |= {key: image.info[key] for key in ("loop", "dpi", "icc_profile") if key in image.info}
     frames, durations = [], []
     for frame in ImageSequence.Iterator(image):
         check_page(frame)
         if not _can_be_written(frame):
-            raise BadPicture(NOT_WHOLE)
+            return None
         frames.append(_bare(frame))
         durations.append(frame.info.get("duration", 0))
     if len(frames) > 1:
         options |= {"save_all": True, "duration": durations}
-    if kind == "GIF" and len(frames) > 1:
-        has_holes = not all(np.asarray(frame.convert("RGBA"))[..., 3].all() for frame in frames)
-        frames = list(_gif_frames(frames, has_holes))
-        options |= {"disposal": 2 if has_holes else 1, "optimize": False}
     return _saved(frames, kind, **options)
 
 
@@ -125,28 +123,6 @@ def _can_be_written(image: Image.Image) -> bool:
     if image.mode[0] in "IF":
         return bits_of(image) != 12 and tags.get(tag.PhotometricInterpretation) != 0
     return bits_of(image) <= 8
-
-
-def _gif_frames(frames: list[Image.Image], has_holes: bool) -> Iterator[Image.Image]:
-    """A GIF's frame may hold 256 colours of its own, drawn over the frame before it. Left to
-    itself, Pillow would squeeze the two together into 256."""
-    before = None
-    for frame in frames:
-        pixels = np.asarray(frame.convert("RGBA")).view("<u4")[..., 0]
-        drawn = pixels >> 24 > 0
-        colours = np.unique(pixels[drawn])
-        if len(colours) > 256 and before is not None and not has_holes:
-            drawn = pixels != before
-            colours = np.unique(pixels[drawn])
-        if len(colours) + (not drawn.all()) > 256:
-            raise BadPicture(NOT_WHOLE)
-        indices = np.where(drawn, np.searchsorted(colours, pixels), len(colours))
-        indexed = Image.fromarray(indices.astype(np.uint8))
-        indexed.putpalette(colours.tobytes().ljust(1024, b"\0"), "RGBX")
-        if len(colours) < 256:
-            indexed.info["transparency"] = len(colours)
-        before = pixels
-        yield indexed
 
 
 def _bare(image: Image.Image) -> Image.Image:

@@ -4,7 +4,7 @@ import re
 import struct
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import IO
 
@@ -35,6 +35,7 @@ TURNS = {
 }
 
 DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, struct.error)
+VIDEO_POSITION = rb"(?s)\xa9xyz....[+-][0-9]{2}|quicktime\.location\.ISO6709"  # Android's, Apple's
 RARE_TIFF = "would be misread; save it without that setting, or export it as PNG"
 
 
@@ -85,6 +86,19 @@ def check_page(image: Image.Image) -> None:
 def bits_of(image: TiffImagePlugin.TiffImageFile) -> int:
     """In one channel of one pixel, as stored."""
     return int(image.tag_v2.get(ExifTags.Base.BitsPerSample, (1,))[0])
+
+
+def holds_a_position(data: bytes) -> bool:
+    """For a file that is no picture: a phone's video, or a PDF or slides with a whole photo."""
+    if data[4:8] == b"ftyp" and re.search(VIDEO_POSITION, data):
+        return True
+    for found in re.finditer(rb"Exif\0\0(II|MM)", data):
+        exif = Image.Exif()
+        with suppress(*DAMAGE), warnings.catch_warnings(action="ignore"):
+            exif.load(data[found.start() : found.start() + 2**16])
+            if ExifTags.GPS.GPSLatitude in exif.get_ifd(ExifTags.IFD.GPSInfo):
+                return True
+    return False
 
 
 def orientation(image: Image.Image) -> int:
