@@ -8,14 +8,15 @@ from pathlib import Path
 from lessonkit import limits
 from lessonkit.faults import ContentError, Fault, Place
 from lessonkit.model import Chapter, Settings
+from lessonkit.parse.drafts import draft_settings
 from lessonkit.parse.front_matter import split_front_matter
 from lessonkit.parse.listings import Listings
 from lessonkit.parse.mapping import Entry, as_flag, read_mapping
 from lessonkit.parse.memory import Memory, recall, remember
 from lessonkit.parse.syntax import make_parser
-from lessonkit.parse.syntax.comments import without_comments
+from lessonkit.parse.syntax.comments import CODE, without_comments
 from lessonkit.parse.syntax.lines import LineParser
-from lessonkit.parse.syntax.spans import CODE, shield
+from lessonkit.parse.syntax.spans import lift_spans
 from lessonkit.parse.syntax.state import ChapterState
 from lessonkit.text import read_text
 
@@ -65,6 +66,10 @@ def parse_chapter(
             return Chapter(file, name, draft=True)
         if as_flag(draft.value) is None:
             state.fault(draft.line, "draft is neither true nor false; write one of them")
+    for offset, message in draft_settings(header) if front else ():
+        line = header.count("\n", 0, offset) + 1
+        if not draft or line != draft.line:
+            state.fault(line, message)
     parser = make_parser(state)
     try:
         rendered = parser.md.convert(body)
@@ -100,10 +105,11 @@ def read_front_matter(header: str, state: ChapterState) -> dict[str, Entry]:
 
 def as_html(entry: Entry | None, parser: LineParser) -> str:
     """Plain text, but for its maths and values."""
-    if not entry or not isinstance(entry.value, str):
+    if not entry:
         return ""
-    if entry.problem:
-        parser.chapter_state.fault(entry.line, entry.problem)
+    if entry.problem or not isinstance(entry.value, str):
+        problem = entry.problem or "this is read as a list, not as text; put it in quotes"
+        parser.chapter_state.fault(entry.line, problem)
         return ""
     text = without_comments(entry.value, entry.line, parser.chapter_state, spared=CODE)
-    return shield(html.escape(text.strip(), quote=False), entry.line, parser, in_html=True)
+    return lift_spans(html.escape(text.strip(), quote=False), entry.line, parser, in_html=True)

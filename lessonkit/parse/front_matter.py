@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from lessonkit.faults import ContentError, Fault, Place
+from lessonkit.parse.drafts import ADVICE, draft_settings
 
 LEAD = r"(?:\s*<!--(?s:.*?)-->)*+\s*?(?:^|(?<=-->) *)"  # comments and blank lines
 # After a rule and a blank line, several words and a colon are the start of a sentence.
@@ -21,9 +22,6 @@ OTHER_BLOCK = re.compile(
     r"|\{(?s:.*?)\}[ \t]*$|(?:[\w -]+[:=].*\n?)+)",
     re.M,
 )
-DRAFT = re.compile(
-    r"""(?:^|[{,]) *["']?draft["']? *[:=] *["']?(?:true|false|yes|no|on|off)\b""", re.I | re.M
-)
 
 
 def split_front_matter(text: str, file: Path) -> tuple[str, str]:
@@ -33,8 +31,8 @@ def split_front_matter(text: str, file: Path) -> tuple[str, str]:
         return header, "\n" * match[0].count("\n") + text[match.end() :]
     if UNENDED.match(text):
         raise ContentError(Fault(Place(file, 1), "the front matter never ends; add a --- line"))
-    if (block := OTHER_BLOCK.match(text)) and (draft := DRAFT.search(block[0])):
-        place = Place(file, text.count("\n", 0, draft.start()) + 1)
-        advice = "start the file with 'name: value' lines between two --- lines"
-        raise ContentError(Fault(place, f"this draft line is not in YAML front matter; {advice}"))
+    block = OTHER_BLOCK.match(text)
+    for offset, _ in draft_settings(block[0]) if block else ():
+        place = Place(file, text.count("\n", 0, offset) + 1)
+        raise ContentError(Fault(place, f"this draft line is not in YAML front matter; {ADVICE}"))
     return "", text

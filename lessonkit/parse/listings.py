@@ -15,6 +15,12 @@ class Listings:
         return self.used[code, language]
 
 
+def is_language(name: str) -> bool:
+    from pygments.lexers import get_all_lexers
+
+    return any(name.lower() in aliases for _, aliases, _, _ in get_all_lexers(plugins=False))
+
+
 def highlight(code: str, language: str) -> str:
     import pygments
     from pygments.formatters.html import HtmlFormatter

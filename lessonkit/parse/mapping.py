@@ -15,6 +15,8 @@ QUOTING = "write TeX between single quotes, which keep backslashes"
 # Between double quotes, YAML turns the start of \beta or \theta into a control character.
 # A tab or a line break may be meant, but not in a formula.
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+NUMBER_SIGN = re.compile(r" +#(?:[^\s#].*| \d+(?:[:.,].*| *$))", re.M)  # not "# a comment"
+TAG_OR_ANCHOR = re.compile(r"(?!!!str )[!&]\S*")
 
 
 class Entry(NamedTuple):
@@ -44,7 +46,8 @@ def read_mapping(text: str, start: Place) -> dict[str, Entry]:
         if str(key.value) in entries:
             raise ContentError(Fault(at, f"'{key.value}' is given twice; keep one"))
         garbled = f"a backslash in '{key.value}' makes a control character; {QUOTING}"
-        entries[str(key.value)] = Entry(as_typed(node), at.line or 1, garbled * is_garbled(node))
+        problem = garbled if is_garbled(node) else lost_text(node, text)
+        entries[str(key.value)] = Entry(as_typed(node), at.line or 1, problem)
     return entries
 
 
@@ -64,6 +67,17 @@ def is_garbled(node: yaml.Node, depth: int = 0) -> bool:
         return False
     formulas = "$".join(node.value.split("$")[1:-1:2])
     return bool(CONTROL.search(node.value) or re.search(r"[\t\n][a-z]", formulas))
+
+
+def lost_text(node: yaml.Node, text: str) -> str:
+    """YAML drops the end of `Problem set #3` as a comment, and the start of `!New notes`."""
+    if not isinstance(node, yaml.ScalarNode) or node.style:
+        return ""
+    is_phrase = not re.fullmatch(r"[-+\d.]+", node.value) and as_flag(node.value) is None
+    after = NUMBER_SIGN.match(text, node.end_mark.index) if is_phrase else None
+    if lost := after or TAG_OR_ANCHOR.match(text, node.start_mark.index):
+        return f"YAML would drop '{lost[0].strip()}'; put the whole value in quotes"
+    return ""
 
 
 def as_flag(value: Typed | None) -> bool | None:

@@ -9,8 +9,10 @@ from math_core import LatexError, LatexToMathML
 
 from lessonkit.palette import CONCEPTS, THEME
 from lessonkit.tex.dialect import MACROS, PACKED, PACKING, translate, unpack
+from lessonkit.tex.error import TexError as TexError
 from lessonkit.tex.groups import PIECE, step
-from lessonkit.tex.rows import lay_out
+from lessonkit.tex.percent import settle_percent_signs
+from lessonkit.tex.rows import close_grids, lay_out
 from lessonkit.tex.shorthands import Shorthands, is_unbalanced
 
 # Hooks for math.css: the theme's colours, and marks that the font would set in the wrong place.
@@ -25,16 +27,11 @@ HTML_ENTITY = re.compile(r"&(?!(?:lt|gt|amp|quot);)[A-Za-z]+;")
 DEEPEST = 100  # math-core recurses, and overflowing its stack would kill the process
 
 
-class TexError(Exception):
-    def __init__(self, message: str, lines_down: int) -> None:
-        super().__init__(message)
-        self.lines_down = lines_down
-
-
 class Typesetter:
     """Converts one page's formulas in order: macros and equation numbers carry forward."""
 
     def __init__(self, macros: Mapping[str, str]) -> None:
+        macros = {name: settle_percent_signs(tex) for name, tex in macros.items()}
         fragments = {name: tex for name, tex in macros.items() if is_unbalanced(tex)}
         self.shorthands = Shorthands(fragments)
         self.converter = LatexToMathML(
@@ -45,7 +42,7 @@ class Typesetter:
         )
 
     def convert(self, tex: str, display: bool, depth: int = 0) -> str:
-        tex = translate(self.shorthands.expand(tex))
+        tex = translate(self.shorthands.expand(settle_percent_signs(tex, display)))
         if depth > 10 or (len(tex) > DEEPEST and nesting(tex) > DEEPEST):
             raise TexError("this formula is nested too deeply; simplify it", 0)
         tex = lay_out(tex) if display else tex
@@ -68,7 +65,7 @@ class Typesetter:
             mathml = HTML_ENTITY.sub(lambda entity: html.unescape(entity[0]), mathml)
         if PACKING in mathml:
             mathml = PACKED.sub(typeset_packed, mathml)
-        return TO_RESTYLE.sub(lambda found: RESTYLED[found[0]], mathml)
+        return TO_RESTYLE.sub(lambda found: RESTYLED[found[0]], close_grids(mathml))
 
     def advice(self, cause: str) -> str:
         unknown = re.match(r'Unknown command "\\([A-Za-z]+)"', cause)
@@ -100,6 +97,8 @@ def macro_problem(macro: tuple[str, str], others: Mapping[str, str]) -> str | No
     stand_ins = {other: "x" for other in others if re.fullmatch("[A-Za-z]+", other)}
     try:
         Typesetter(stand_ins | {name: tex})
+    except TexError as error:
+        return f"the macro '{name}' is wrong: {error}"
     except LatexError as error:
         return f"the macro '{name}' is wrong: {str(error).partition(': ')[2].rstrip('.')}; mend it"
     return None

@@ -41,9 +41,15 @@ COLOURS |= {"crimson": "DC143C", "gold": "FFD700", "grey": "808080", "navy": "00
 
 END = "(?![A-Za-z])"
 NAME = r"\s*(?:\{\s*(\\[A-Za-z]+|\\.)\s*\}|(\\[A-Za-z]+))"
-# Any other % starts a comment: one after an index or a power, or between a space and a word.
-PERCENTAGE = r"(?<![\^_\d.])([\d.]*\d(?: (?!% *[^\W\d]))?)%"
+SIZED = r"(\\(?:left|right|middle|[Bb]igg?[lrm]?) *)"
 Rewrite = str | Callable[[re.Match[str]], str]
+
+
+def plain_columns(array: re.Match[str]) -> str:
+    columns = re.sub(r"\*\{(\d\d?)\}\{([lcr|]+)\}", lambda m: int(m[1]) * m[2], array[2])
+    return f"{array[1]}{{{columns.replace('@{}', '') or 'c'}}}"
+
+
 # Each rule is tried, and so compiled, only on a formula that holds its clue.
 RULES: list[tuple[str, str, Rewrite]] = [
     # What people type to get TeX past other Markdown parsers
@@ -51,9 +57,10 @@ RULES: list[tuple[str, str, Rewrite]] = [
     ("\\\\\\\\", r"\\\\\\\\", r"\\\\"),
     ("\\\\}", r"(?<!\\)\\\\\{((?:(?!\\\\\{).)*?)\\\\\}", r"\\{\1\\}"),
     ("\\_", r"\\_(?=\{)", "_"),
+    ("'\\'", r"(?<=')\\'", "'"),
     ("\\*", r"(?<!\\)\\\*", "*"),
-    ("%", r"\A[^\n]*\Z", lambda line: re.sub(PERCENTAGE, r"\1\\%", line[0])),
     # Rows
+    ("\\\n", r"(\\\\)\\(?=\n)|(\\\\)|(\\)(?=\n)", lambda m: m[1] or m[2] or "\\ "),
     ("\\cr", rf"\\cr{END}", r"\\\\"),
     ("\\\\[", r"\\\\\[ *-?[\d.]+ *(?:pt|em|ex|mm|cm|in|px|mu) *\]", r"\\\\"),
     ("\\end", r"\\\\(\s*\\end\{)", r"\1"),
@@ -71,9 +78,7 @@ RULES: list[tuple[str, str, Rewrite]] = [
     ("{smallmatrix}", r"\\begin\{smallmatrix\}", r"\\begin{subarray}{c}"),
     ("{smallmatrix}", r"\\end\{smallmatrix\}", r"\\end{subarray}"),
     ("matrix*}", r"(\{[pbBvV]?matrix)\*\}(?:\[[lcr]\])?", r"\1}"),
-    ("@{}", r"@\{\}", ""),
-    ("*{", r"\*\{(\d\d?)\}\{([lcr|]+)\}", lambda repeat: int(repeat[1]) * repeat[2]),
-    ("{array}{}", r"\{array\}\{\}", "{array}{c}"),
+    ("{array}", r"(\\begin\{array\}\s*)\{((?:[^{}]|\{[^{}]*\})*)\}", plain_columns),
     # Text, space and size
     ("box", rf"\\[mh]box{END}", r"\\text"),
     ("\\text", rf"\\text(?:normal|up|md){END}", r"\\text"),
@@ -85,8 +90,9 @@ RULES: list[tuple[str, str, Rewrite]] = [
     ("", rf"\\(?:tiny|(?:script|footnote|normal)size|small|[Ll]arge|LARGE|[Hh]uge){END}", ""),
     ("break", rf"\\(?:allow|no)break{END}", ""),
     # Symbols
-    ("<", r"(\\(?:left|right|[Bb]igg?[lr]?) *)<", r"\1\\langle "),
-    (">", r"(\\(?:left|right|[Bb]igg?[lr]?) *)>", r"\1\\rangle "),
+    ("{", rf"{SIZED}\{{ *(\\[A-Za-z]+|\\?[^\s{{}}\\]|\\[{{}}]) *\}}", r"\1\2 "),
+    ("<", f"{SIZED}<", r"\1\\langle "),
+    (">", f"{SIZED}>", r"\1\\rangle "),
     ("\\not", r"\\not(?: *\\!)+", r"\\not"),
     ("\\not", r"\\not *\\(implies|iff)\b", lambda m: "⇏" if m[1] == "implies" else "⇎"),
     ("\\limits", r"(\\(?:over|under)brace\{(?:[^{}]|\{[^{}]*\})*\}\s*)\\limits", r"\1"),
@@ -118,7 +124,7 @@ def unpack(match: re.Match[str]) -> str:
 
 
 def translate(tex: str) -> str:
-    if not any(sign in tex for sign in "\\&%"):
+    if not any(sign in tex for sign in "\\&"):
         return tex
     tex = rewrite_groups(DECLARATION, tex, define_operator)
     tex = rewrite_groups(OPERATOR, tex, pack_operator)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 BRACE = re.compile(r"\\.|[{}]")
 PIECE = re.compile(
-    r"\\(?:begin|end|label|tag\*?)\s*\{[^{}]*\}|\\(?:left|right)(?![A-Za-z])|\\.|%.*|[{}&]"
+    r"\\(?:begin|end|label|tag\*?)\s*\{[^{}]*\}|\\(?:left|right)(?![A-Za-z])|\\.|[{}&]"
 )
 
 

@@ -8,6 +8,11 @@ NUMBERED = re.compile(r"\\begin\s*\{(?:align|gather|multline)\*?\}")
 EQUATION = re.compile(r"\\begin\s*\{equation(\*?)\}(.*)\\end\s*\{equation\*?\}", re.S)
 ROWS = re.compile(r"(\s*)\\begin\{(aligned|gathered)\}(.*)\\end\{\2\}\s*", re.S)
 MARK = re.compile(r"\\(?:label|tag\*?)\s*\{[^{}]*\}")
+# math-core puts an \hline on top of the next row, so the last one gets a row with one empty cell.
+RULE_ROW = re.compile(
+    r'<mtr><mtd style="[^"]*?border-top: (?P<rule>[^;]*);[^"]*"></mtd></mtr></mtable>'
+)
+TABLE_EDGE = re.compile(rf"{RULE_ROW.pattern}|</mtable>|<mtable(?P<attributes>[^>]*)>")
 
 
 def lay_out(tex: str) -> str:
@@ -27,6 +32,25 @@ def lay_out(tex: str) -> str:
     if marks or (equation and not equation[1]):
         return raise_marks(f"\\begin{{equation}}{body}\n\\end{{equation}}")
     return body
+
+
+def close_grids(mathml: str) -> str:
+    r"""Make a last \hline the lower border of its table."""
+    if "border-top" not in mathml:
+        return mathml
+    pieces: list[str] = []
+    opened, position = [], 0  # the place in `pieces` of each table's tag
+    for edge in TABLE_EDGE.finditer(mathml):
+        pieces += [mathml[position : edge.start()], "</mtable>" if edge["rule"] else edge[0]]
+        position = edge.end()
+        if edge["attributes"] is not None:
+            opened.append(len(pieces) - 1)
+            continue
+        tag = pieces[start := opened.pop()]
+        if edge["rule"]:
+            tag = tag if ' style="' in tag else tag.replace(">", ' style="">')
+            pieces[start] = tag.replace(' style="', f' style="border-bottom: {edge["rule"]};')
+    return "".join(pieces) + mathml[position:]
 
 
 def top_level(tex: str) -> set[str]:

@@ -85,7 +85,7 @@ def test_links_are_rewritten(course):
 def test_an_image_is_published(course, markdown):
     course.write("my plôt.svg", PICTURE)
     (source,) = re.findall(r'<img [^>]*?src="([^"]*)"', course.article(markdown))
-    assert course.files()[unquote(source)] == PICTURE
+    assert course.files()[unquote(source.partition("?")[0])] == PICTURE
 
 
 @pytest.mark.parametrize(

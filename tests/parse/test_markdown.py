@@ -23,6 +23,7 @@ from lessonkit import limits
         "Set $HOME or $PATH.",
         "Type $ and then $ again.",
         "Dear ($$$) or cheap.",
+        r"Set $HOME to C:\Users\lambda for $5.",
         r"Start with \begin{document} as usual.",
     ],
 )
@@ -56,6 +57,16 @@ def test_prices_and_mentions_are_prose(course, text):
 )
 def test_formulas_are_found(course, markdown, expected):
     assert shown(course, markdown) == f"<p>{expected}</p>"
+
+
+@pytest.mark.parametrize("fence", ["{math}\n:label: e1\n\nx", "{math} x\n:nowrap:\n:name: e1"])
+def test_a_math_fence_takes_a_label(course, fence):
+    assert shown(course, f"```{fence}\n```\n\n\\eqref{{e1}}") == "<p>⟦x(1)⟧</p><p><a>(1)</a></p>"
+
+
+def test_an_escaped_bracket_needs_no_partner(course):
+    text = shown(course, r"\(a) and \(see this, too) and \[b] for $5")
+    assert text == "<p>(a) and (see this, too) and [b] for $5</p>"
 
 
 def test_touching_formulas_open_no_display(course):
@@ -242,6 +253,16 @@ def test_values_and_captions(course):
         ("$$\nx <!-- a\nb -->\n\\fracc12\n$$", 6, r"\fracc"),
         ("<pre>\n<!-- a\n</pre>", 4, "comment is never closed"),
         ("1. So $a\n+ b$ holds.", 4, "inside a $ formula"),
+        ("See:\nevery real $m \\times n matrix has", 4, "this $ is never closed"),
+        (r"Every $m \times n matrix has rank $r$.", 3, "this $ is never closed"),
+        (r"Every m \times n$ matrix.", 3, "this $ is never closed"),
+        (r"If $\alpha is small then $x$ is.", 3, "this $ is never closed"),
+        ("So $x^2 is small.", 3, "this $ is never closed"),
+        (r"Let \(x be small (or not).", 3, r"this \( is never closed; add \)"),
+        (r"So \(x + y) is small.", 3, r"this \( is never closed"),
+        (r"So \[x = y holds.", 3, r"this \[ is never closed"),
+        ("```{math}\n:label: a\n\nx\n\\fracc12\n```", 7, r"\fracc"),
+        ("```{math}\n:class: a\nx\n```", 4, "no option ':class:'"),
         ("> So $a\n- b$ holds.", 4, "inside a $ formula"),
     ],
 )
@@ -324,6 +345,19 @@ def test_harmless_escapes_in_front_matter_are_read(course):
         ("A <code>a<!-- secret -->b</code>", "<code>ab</code>"),
         ("$$\nx <!-- secret -->\n$$", "<mi>x</mi></math>"),
         ("So $x <!-- secret -->$ is", "<mi>x</mi></math>"),
+        ("<details>\n\n    <!-- secret -->\n\nkept\n\n</details>", "<p>kept</p>"),
+        ("<details>\n\n    a <!-- secret\n\n    -->b\n\n</details>", "<code>a b\n</code>"),
+        ("/// details\n\n    <!-- secret -->\n\nkept\n///", "<p>kept</p>"),
+        ("<div>\n</div>\n\n    a <!-- b -->", "a &lt;!-- b --&gt;"),
+        ("<div>`<!-- secret -->`</div>", "<div>``</div>"),
+        ("<script>\n<!-- secret's -->\nf('<!-- a -->')</script>", "<script>\n\nf('<!-- a -->')"),
+        ("<script>s.split(/<!--.*?-->/)</script>", "s.split(/<!--.*?-->/)"),
+        ("<script><!--\nf()\n//--></script>", "\nf()\n"),
+        ("<STYLE><!-- secret -->a {}</STYLE>", "<STYLE>a {}</STYLE>"),
+        ("<textarea>a<!-- secret -->b</textarea>", "<textarea>ab</textarea>"),
+        ('[a][b]\n\n[b]: # "c<!-- secret -->"', 'title="c"'),
+        ('[a](# "c<!-- secret -->")', 'title="c"'),
+        ("a <!--> b <!-- secret -->", "a  b"),
         ("`<!-- a -->`", "&lt;!-- a --&gt;"),
     ],
 )
@@ -358,6 +392,13 @@ def test_made_anchors_avoid_every_other_id(course):
         ("For $5\n- take $x$", "<p>For $5</p><ul><li>take ⟨x⟩</li></ul>"),
         ("For $5\n- ($\\pi$)", "<p>For $5</p><ul><li>(⟨π⟩)</li></ul>"),
         ("- US$\n- A$\n- $5\n- $8", "<ul><li>US$</li><li>A$</li><li>$5</li><li>$8</li></ul>"),
+        ("So \\(x\n+ y\\) holds.", "<p>So ⟨x+y⟩ holds.</p>"),
+        ("- So \\(x\n  - y\\)", "<ul><li>So ⟨x−y⟩</li></ul>"),
+        ("So $a\n> b$ holds.", "<p>So ⟨a>b⟩ holds.</p>"),
+        ("So $a\n=\nb$ holds.", "<p>So ⟨a=b⟩ holds.</p>"),
+        ("\\\\[\na\n- b\n\\\\]", "<p>⟦a−b⟧</p>"),
+        ("A `b\n$$` c\n- $$d$$", "<p>A <code>b $$</code> c</p><ul><li>⟦d⟧</li></ul>"),
+        ("A ` b\n- c ` d", "<p>A ` b</p><ul><li>c ` d</li></ul>"),
         ("- $x$\n- y $z$", "<ul><li>⟨x⟩</li><li>y ⟨z⟩</li></ul>"),
     ],
 )

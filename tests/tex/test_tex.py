@@ -1,5 +1,6 @@
 """The TeX that people type, macros, and numbered equations."""
 
+import html
 import re
 
 import pytest
@@ -40,10 +41,88 @@ def test_tex_reaches_the_converter_unchanged(course, tex):
         ("a = 5 % note", "a = 5"),
         (r"\mathrm{a}\_1", r"\mathrm{a}\_1"),
         ("a % remark\n+ b", "a + b"),
+        (r"5\,% + y", r"5\,\% + y"),
+        (r"5~% of y", r"5~\% of y"),
+        ("\nr = 5% + y\n", r"r = 5\% + y"),
+        ("\nr = 5%\n", r"r = 5\%"),
+        ("\na = 5 % a {remark\n% + 7% \\label{x}\n+ b % - c\n+ d%\n+ e\n", "a = 5 + b + d + e"),
+        ("\\begin{matrix}a\n\\end{matrix}%\n", r"\begin{matrix}a\end{matrix}"),
+        ("\na \\\n+ b\n", r"a \ + b"),
+        ("\na \\\\\\\nb\n", r"\begin{gathered}a \\ b\end{gathered}"),
+        (r"a \\\\ b", r"\begin{gathered}a \\ b\end{gathered}"),
+        (r"\bigg{|} a \Big{\}} \big{\langle}b", r"\bigg| a \Big\} \big\langle b"),
+        (r"\left{(} a \right{>}", r"\left( a \right\rangle"),
+        (r"a *{2}{c} @{}", r"a * {2}{c} @ {}"),
+        (r"\begin{array}[t]{@{}l@{}}a\end{array}", r"\begin{array}{l}a\end{array}"),
+        (r"\begin{array}{}a\end{array}", r"\begin{array}{c}a\end{array}"),
+        (r"\begin{array}{c}\hline\hline a\end{array}", r"\begin{array}{c}\hline a\end{array}"),
+        (r"a \tag 1", r"\begin{equation}a \tag{1}\end{equation}"),
+        (r"\begin{alignat*}{2}a &= b\end{alignat*}", r"\begin{align*}a &= b\end{align*}"),
+        (r"\begin{flalign}a &= b\end{flalign}", r"\begin{align}a &= b\end{align}"),
+        (r"\begin{multlined}a \\ b\end{multlined}", r"\begin{gathered}a \\ b\end{gathered}"),
+        (r"\begin{displaymath}a\end{displaymath}", "a"),
+        (r"\begin{subequations}a\end{subequations}", "a"),
+        (r"\begin{smallmatrix}a\end{smallmatrix}", r"\begin{subarray}{c}a\end{subarray}"),
+        (r"\begin{bmatrix*}[r]a\end{bmatrix*}", r"\begin{bmatrix}a\end{bmatrix}"),
+        (r"\substack{a \\ b}", r"\begin{subarray}{c}a \\ b\end{subarray}"),
+        (r"\eqalign{a &= b}", r"\begin{aligned}a &= b\end{aligned}"),
+        *[
+            (rf"\{name}{{a & b}}", rf"\begin{{{name}}}a & b\end{{{name}}}")
+            for name in ("matrix", "pmatrix", "cases")
+        ],
+        (r"\mbox{a}+\textnormal{b}+\intertext{c}", r"\text{a}+\text{b}+\text{c}"),
+        (r"\TeX + \LaTeX", r"\text{TeX} + \text{LaTeX}"),
+        (r"a \hspace*{2px} \hfill \enskip b", r"a \hspace{2pt} \quad \quad b"),
+        (r"\require{cancel} a \vspace{1em} \allowbreak b", "a b"),
+        (r"\smash[b]{a} \ensuremath{b} \mathnormal{c} \vcenter{d}", "abcd"),
+        (r"\clap{a} \llap{b} \rlap{c} \mathclap{d} \mathllap{e} \mathrlap{f}", "abcdef"),
+        (r"a \not\!= b \not\implies c \not\iff d", r"a \not= b ⇏ c ⇎ d"),
+        (r"\underbrace{a}\limits_b", r"\underbrace{a}_b"),
+        (r"\mathbbm{1} \mathds{R} \pmb{x}", r"\mathbb{1} \mathbb{R} \boldsymbol{x}"),
+        (r"\dotsi \dotsm \dotso \hdots \mathellipsis", r"\cdots \cdots \ldots \ldots \ldots"),
+        (r"a \centerdot b \smallsetminus c \varpropto d", r"a \cdot b \setminus c \propto d"),
+        (r"a \thicksim b \thickapprox c \qed \qedhere", r"a \sim b \approx c \square \quad\square"),
+        (r"\intop \varliminf \varlimsup", r"\int \liminf \limsup"),
+        (r"\textcolor{navy}{a} b", r"{\color[HTML]{000080} a} b"),
     ],
 )
 def test_other_spellings(course, typed, meant):
-    assert mathml(meant, display=True) in course.article(f"$${typed}$$")
+    assert html.unescape(mathml(meant, display=True)) in html.unescape(
+        course.article(f"$${typed}$$")
+    )
+
+
+def test_an_inline_percentage_keeps_the_rest_of_its_formula(course):
+    assert shown(course, r"$5\,% + y$, $5% of 2%$ $$9%$$") == "<p>⟨5%+y⟩, ⟨5%of2%⟩ ⟨9%⟩</p>"
+
+
+@pytest.mark.parametrize(
+    ("markdown", "line"),
+    [
+        ("$p% + y$", 1),
+        ("$(100 - p)%$", 1),
+        ("$n % 2$", 1),
+        ("$5 % of x$", 1),
+        ("$$n % 2$$.", 1),
+        ("$$\nr = 5 % + y\n$$", 2),
+        ("$$\na\n+ 5% of y\n$$", 3),
+        ("$$\nr = p%\n$$", 2),
+    ],
+)
+def test_a_percent_sign_in_doubt_is_a_fault(course, markdown, line):
+    (fault,) = course.faults(markdown)
+    assert fault.startswith(f"index.md:{line}: wrong TeX: this % would hide the rest of its line")
+
+
+@pytest.mark.parametrize("top", ["", r"\hline"])
+@pytest.mark.parametrize("columns", ["|c|c|", "cc"])
+def test_a_last_rule_closes_the_grid(course, columns, top):
+    rows = rf"{top} a & \begin{{matrix}}b\end{{matrix}} \\ \hline c & d \\ \hline"
+    article = course.article(rf"$$\begin{{array}}{{{columns}}} {rows} \end{{array}}$$")
+    assert article.count("<mtr>") == 3  # with that of the inner matrix
+    outer, inner = re.findall("<mtable[^>]*>", article)
+    assert "border-bottom: 0.05em solid" in outer
+    assert "border" not in inner
 
 
 def test_signs_in_text_keep_their_spaces(course):
@@ -149,6 +228,7 @@ def test_wrong_tex(course, markdown, words):
     ("tex", "symbols"),
     [
         (r"\text{file}\_a", "file_a"),
+        (r"f'\'(x)", "f″(x)"),
         (r"\text{PACKEDabc}", "PACKEDabc"),
         (r"\text{PACKED61}", "PACKED61"),
     ],

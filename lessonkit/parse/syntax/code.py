@@ -2,12 +2,23 @@
 
 import html
 import re
+from itertools import takewhile
 from xml.etree.ElementTree import Element, SubElement
 
+from lessonkit.parse.listings import is_language
+from lessonkit.parse.syntax.comments import COMMENT, without_comments
+from lessonkit.parse.syntax.dialects import BLOCKS
 from lessonkit.parse.syntax.formulas import add_formula
 from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines
 
 FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})[ {.]*([\w+#-]*)")
+# MyST, Quarto and R Markdown put a name in braces, and options below it.
+DIRECTIVE = re.compile(r"[ `~]+(?P<name>\{[A-Za-z][^{}]*\})(?P<argument>.*)")
+OPTION = re.compile(r" *:([\w-]+):(.*)")
+HIDING_OPTION = re.compile(
+    r"(?:^ *[`~]{3}.*[ ,](?=(?:echo|include) *= *F)|^#\| *(?=(?:echo|include): *f|code-fold: *t)"
+    r"|^:?tags:.*\b(?=(?:hide|remove)[-_](?:input|cell)))(?P<option>[\w-]+(?: *[:=] *\w+)?)"
+)
 
 
 def closes(fence: str, line: Line) -> bool:
@@ -26,11 +37,35 @@ class FencedCode(Block):
         body = []
         while lines and not lines[0].lazy and not closes(opening[1], line := lines.popleft()):
             body.append(line.dedent(first.indent))
-        if opening[2] == "math":
-            tex = "\n".join(line.text for line in body).strip(" $")
-            SubElement(parent, "p").text = add_formula(self.state, tex, first.number + 1, True)
-        else:
-            add_code(self, parent, body, opening[2])
+        language, directive = opening[2], DIRECTIVE.match(first.text)
+        if language == "math":
+            argument = directive["argument"].strip() if directive else ""
+            self.add_maths(parent, argument, body, first.number)
+            return
+        if directive and language.startswith("code"):  # MyST's {code-block} python
+            language = directive["argument"].strip()
+        elif directive and language != "mermaid" and not is_language(language):
+            self.state.fault(
+                first.number, f"'{directive['name']}' is another tool's Markdown; {BLOCKS}"
+            )
+        for line in [first, *body] if directive else ():
+            if option := HIDING_OPTION.search(line.text):
+                message = f"'{option['option']}' hides no code here; remove it, or the block"
+                self.state.fault(line.number, message)
+        add_code(self, parent, body, language)
+
+    def add_maths(self, parent: Element, argument: str, body: list[Line], line: int) -> None:
+        rows = [row.text for row in body]
+        for index, option in enumerate(takewhile(bool, map(OPTION.match, rows.copy()))):
+            assert option
+            rows[index] = (
+                f"\\label{{{option[2].strip()}}}" if option[1] in ("label", "name") else ""
+            )
+            if option[1] not in ("label", "name", "nowrap"):
+                message = f"a formula has no option ':{option[1]}:'; remove it"
+                self.state.fault(line + 1 + index, message)
+        tex = "\n".join([argument, "\n".join(rows).strip(" $")])
+        SubElement(parent, "p").text = add_formula(self.state, tex, line, True)
 
 
 class IndentedCode(Block):
@@ -46,7 +81,16 @@ class IndentedCode(Block):
             body.append(lines.popleft())
         while body[-1].blank:
             lines.appendleft(body.pop())
-        add_code(self, parent, [line.after(4) for line in body], "")
+        body = [line.after(4) for line in body]
+        text = "\n".join(line.text for line in body)
+        # Inside HTML, or with nothing beside it, a comment was indented for looks and is no code.
+        if "<!--" in text and (
+            self.state.open_tags or not re.sub(COMMENT, "", text, flags=re.S).strip()
+        ):
+            text = without_comments(text, body[0].number, self.state).strip("\n")
+            body = [Line(row, body[0].number) for row in text.split("\n")]
+        if text.strip():
+            add_code(self, parent, body, "")
 
 
 def add_code(block: Block, parent: Element, lines: list[Line], language: str) -> None:

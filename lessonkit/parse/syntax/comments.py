@@ -4,7 +4,14 @@ import re
 
 from lessonkit.parse.syntax.state import ChapterState
 
-COMMENT = r"(?P<comment><!--.*?(?:-->|\Z))"
+COMMENT = r"(?P<comment><!(?=--).*?(?:-->|\Z))"
+CODE = r"(?P<ticks>`+)(?!`).*?(?<!`)(?P=ticks)(?!`)|`+"
+# What only looks like a comment in a script or a stylesheet: part of a string or a pattern, and
+# the <!-- and //--> that once hid a whole script from old browsers.
+PROGRAM = (
+    r"""(?P<quote>["'])(?:\\.|(?!(?P=quote))[^\\\n])*+(?P=quote)|`[^`]*`|[/(|]<!--"""
+    r"|\A<script[^>]*>\s*<!--(?=(?:(?!-->).)*//\s*-->\s*</)"
+)
 
 
 def without_comments(

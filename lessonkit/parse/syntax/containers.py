@@ -11,7 +11,7 @@ from lessonkit.parse.syntax.figures import OPTION, Captions, read_figure
 from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines, drop
 from lessonkit.parse.syntax.lists import MARKER
 from lessonkit.parse.syntax.quotes import CALLOUT_KINDS, add_callout
-from lessonkit.parse.syntax.spans import shield
+from lessonkit.parse.syntax.spans import lift_spans
 
 DELIMITER = re.compile(r" {0,3}/{3,} *(?P<name>[\w-]*) *\|? *(?P<argument>.*)")
 NAMES = ("figure", "details", *CALLOUT_KINDS)
@@ -48,12 +48,12 @@ class Container(Block):
             element = read_figure(self.state, parent, argument, first.number, body)
         elif name == "details":
             element = SubElement(parent, "details")
-            summary = shield(argument, first.number, self.parser) or "Details"
+            summary = lift_spans(argument, first.number, self.parser) or "Details"
             SubElement(element, "summary").text = summary
         else:
             if name not in CALLOUT_KINDS:
                 self.state.fault(first.number, f"unknown block '{name}'; {suggest(name, NAMES)}")
-            element = add_callout(parent, name, shield(argument, first.number, self.parser))
+            element = add_callout(parent, name, lift_spans(argument, first.number, self.parser))
         self.parser.read_blocks(element, deque(line.after(0) for line in body))
 
     def body_length(self, first: Line, lines: Lines) -> int | None:

@@ -6,6 +6,7 @@ import re
 BETWEEN_DOLLARS = re.compile(r"\$((?:\\text[a-z]*\{[^{}]*\}|\\.|[^\\$`])++)\$", re.S)
 TEX_SIGN = re.compile(r"[\\^_={]")
 WORD = re.compile(r"(?<![\w\\])(?:[^\W\d_]{3,}|or|to|vs|in|is)(?![\w(\[])")
+LAST_WORD = re.compile(r" [^\W\d_]{2,}[,.;:]? $")
 
 
 def reads_as_prose(text: str) -> bool:
@@ -22,9 +23,20 @@ def inline_formula(text: str, start: int) -> re.Match[str] | None:
     return None if is_prose(before, tex, after) else match
 
 
+def is_surely_maths(text: str, start: int, end: int) -> bool:
+    """Two items of a list may each hold a dollar, so more is asked than within one line."""
+    tex, neighbours = text[start + 1 : end - 1], text[start - 1 : start] + text[end : end + 1]
+    return (
+        tex[0].isspace() == tex[-1].isspace()
+        and bool(tex.partition("\n")[0].strip())
+        and not re.search(r"[^\W_]|[\\{]", neighbours)
+        and not reads_as_prose(tex)
+    )
+
+
 def is_prose(before: str, tex: str, after: str) -> bool:
-    if tex.startswith("\\"):
-        return False
+    if tex.startswith("\\"):  # only in "$\alpha is small and $x$", where a dollar is missing
+        return tex[-1] == " " and (after.isalnum() or after == "\\") and bool(LAST_WORD.search(tex))
     if re.match(r"\)|[,.;:]\s", tex):  # Cost ($) and price ($)
         return True
     if before.rstrip()[-1:].isdigit() and re.fullmatch(r"[^\\^_=]*\d ?", tex):  # 5 $ or 8 $

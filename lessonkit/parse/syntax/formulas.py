@@ -8,6 +8,7 @@ from lessonkit.parse.syntax.comments import without_comments
 from lessonkit.parse.syntax.state import ChapterState
 from lessonkit.parse.syntax.values import BRACES, read_value
 from lessonkit.tex import TexError
+from lessonkit.tex.percent import settle_percent_signs
 from lessonkit.tokens import TOKEN
 
 REFERENCE = re.compile(rf"\\(eqref|ref)\s*\{{([^{{}}]*)\}}|\\.|(?P<value>{BRACES})")
@@ -24,6 +25,12 @@ def carried(token: str) -> str:
     return f"\\text{{{token.translate(CARRY)}}}"
 
 
+def punctuated(tex: str, mark: str) -> str:
+    ending = ENVIRONMENT.match(tex) and re.search(r"(?:\\\\\s*)?\\end\{[^{}]*\}\s*$", tex)
+    end = ending.start() if ending else len(tex)
+    return f"{tex[:end]}\n\\text{{{mark}}}{tex[end:]}"
+
+
 def add_formula(
     state: ChapterState, tex: str, line: int, display: bool, punctuation: str = ""
 ) -> str:
@@ -31,10 +38,6 @@ def add_formula(
     anchors: dict[str, str] = {}
     tex = without_comments(tex, line, state, keep_lines=True)
     display = display or bool(MARKED.search(tex) or ENVIRONMENT.match(tex))
-    if display and punctuation:  # or it would stand alone on the next line
-        ending = ENVIRONMENT.match(tex) and re.search(r"(?:\\\\\s*)?\\end\{[^{}]*\}\s*$", tex)
-        end = ending.start() if ending else len(tex)
-        tex, punctuation = f"{tex[:end]}\n\\text{{{punctuation}}}{tex[end:]}", ""
 
     def carry_reference(match: re.Match[str]) -> str:
         if not match.lastindex:  # an escape, such as \{
@@ -58,7 +61,10 @@ def add_formula(
         return f"\\label{{{anchors[label]}}}"
 
     try:
-        source = LABEL.sub(name_label, REFERENCE.sub(carry_reference, tex))
+        source = settle_percent_signs(REFERENCE.sub(carry_reference, tex), display)
+        source = LABEL.sub(name_label, source)
+        if display and punctuation:  # or it would stand alone on the next line
+            source, punctuation = punctuated(source, punctuation), ""
         mathml = CARRIED.sub("\x02\\1\x03", state.typesetter.convert(source, display))
     except TexError as error:
         state.fault(line + min(error.lines_down, tex.count("\n")), f"wrong TeX: {error}")

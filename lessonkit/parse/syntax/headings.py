@@ -10,7 +10,7 @@ from markdown.treeprocessors import Treeprocessor
 
 from lessonkit.model import Formula, Heading
 from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines
-from lessonkit.parse.syntax.spans import shield
+from lessonkit.parse.syntax.spans import lift_spans
 from lessonkit.tokens import TOKEN
 
 HASHES = re.compile(r" {0,3}(#{1,6})(?: |$)")
@@ -28,7 +28,7 @@ class HashHeading(Block):
         ending = ENDING.search(text)
         assert ending
         element = SubElement(parent, f"h{len(hashes)}")
-        element.text = shield(text[: ending.start()].strip(), line.number, self.parser).strip()
+        element.text = lift_spans(text[: ending.start()].strip(), line.number, self.parser).strip()
         if anchor := ending["anchor"]:
             element.set("id", self.state.claim(anchor, line.number))
 

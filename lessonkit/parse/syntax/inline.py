@@ -1,4 +1,4 @@
-"""What GitHub adds inside a paragraph: ~~strike~~, bare addresses and more escapes."""
+"""Inside a paragraph, as on GitHub: emphasis, ~~strike~~, bare addresses and more escapes."""
 
 import re
 import string
@@ -20,6 +20,19 @@ BARE_ADDRESS = re.compile(
 )
 MARKUP = re.compile(r"[*_~`\[<&\\]|  \n|://|www\.")
 SINGLE_TILDES = r"(?<![~\w])(~)(?=\S)([^~]+)(?<=\S)~(?![~\w])"
+# Beside a * or _, a placeholder (\x02…\x03) may stand for anything. So it counts as a letter
+# inside the emphasis, and as punctuation outside it.
+LETTER = r"(?:[^\W_]|[\x02\x03])"
+# Chinese, Japanese and Korean put no space between punctuation and the next word.
+SPACED_LETTER = r"[^\W_\u2e80-\ud7ff]"
+# Where a run of marks can open emphasis, and where it can close it, as in CommonMark.
+FLANKS = {
+    "*": (
+        rf"\*++(?={LETTER})|(?<!{SPACED_LETTER})\*++(?=\S)",
+        rf"(?<={LETTER})\*++|(?<=\S)\*++(?!{SPACED_LETTER})",
+    ),
+    "_": (r"(?<![^\W_])_++(?=\S)", r"(?<=\S)_++(?![^\W_])"),
+}
 
 
 class BareAddress(InlineProcessor):
@@ -42,6 +55,8 @@ class PlainText(Treeprocessor):
 
 def extend(parser: LineParser) -> None:
     md = parser.md
+    for name in ("html", "autolink", "automail"):  # spans.py has taken these; the rest is text
+        md.inlinePatterns.deregister(name)
     md.ESCAPED_CHARS = list(string.punctuation)
     md.inlinePatterns.register(SubstituteTagInlineProcessor(r"\\\n", "br"), "hard_break", 175)
     md.inlinePatterns.register(BareAddress(BARE_ADDRESS.pattern, md), "bare_address", 85)
@@ -49,3 +64,8 @@ def extend(parser: LineParser) -> None:
     md.treeprocessors.register(PlainText(md), "plain_text", 25)
     assert md.delimiters
     md.delimiters.add("~", "del", double=True)
+    for mark, (opens, closes) in FLANKS.items():  # its own rules find emphasis in 2*(a+b)*3
+        md.delimiters.delimiters[mark].boundary = re.compile(
+            f"(?<![{mark}])(?:(?P<ambiguous>(?={opens})(?:{closes}))"
+            f"|(?P<end>{closes})|(?P<start>{opens}))"
+        )

@@ -104,8 +104,7 @@ class LineParser(BlockParser):
         drop(lines, len(inside) - len(rest))
         return spaced
 
-    def ends_paragraph(self, lines: Lines) -> bool:
-        line, following = next_two(lines)
+    def ends_paragraph(self, line: Line, following: Line | None = None) -> bool:
         return line.blank or (
             not line.lazy and any(block.interrupts(line, following) for block in self.blocks)
         )

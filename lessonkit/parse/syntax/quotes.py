@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Element, SubElement
 from lessonkit.faults import suggest
 from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines
 from lessonkit.parse.syntax.nesting import gather
-from lessonkit.parse.syntax.spans import shield
+from lessonkit.parse.syntax.spans import lift_spans
 
 MARKER = re.compile(r" {0,3}> ?")
-CALLOUT = re.compile(r" *\[!(\w+)\](?![(\[])(.*)")
+CALLOUT = re.compile(r" *\[!([\w-]+)\](?![(\[])([-+]?)(.*)")
 CALLOUT_KINDS = ("note", "tip", "important", "warning", "caution")
 
 
@@ -23,10 +23,15 @@ class Quote(Block):
         inside = gather(self.parser, lines, first, unmark)
         if callout := CALLOUT.match(inside[0].text):
             kind, number = callout[1].lower(), inside[0].number
-            if kind not in CALLOUT_KINDS:
-                advice = suggest(kind, map(str.upper, CALLOUT_KINDS))
-                self.state.fault(number, f"unknown callout '{callout[1]}'; {advice}")
-            element = add_callout(parent, kind, shield(callout[2].strip(), number, self.parser))
+            title = lift_spans(callout[3].strip(), number, self.parser)
+            if fold := callout[2]:  # as in Obsidian: - starts folded, and + open
+                element = SubElement(parent, "details", {"open": "open"} if fold == "+" else {})
+                SubElement(element, "summary").text = title or kind.title()
+            else:
+                if kind not in CALLOUT_KINDS:
+                    advice = suggest(kind, map(str.upper, CALLOUT_KINDS))
+                    self.state.fault(number, f"unknown callout '{callout[1]}'; {advice}")
+                element = add_callout(parent, kind, title)
             inside[0] = Line("", number)
         else:
             element = SubElement(parent, "blockquote")

@@ -9,35 +9,31 @@ import re
 from functools import cached_property
 
 from lessonkit.model import EquationRef
-from lessonkit.parse.syntax.comments import COMMENT, without_comments
-from lessonkit.parse.syntax.dollars import TEX_SIGN, inline_formula, reads_as_prose
+from lessonkit.parse.drafts import misplaced_drafts
+from lessonkit.parse.syntax.comments import CODE, COMMENT, PROGRAM, without_comments
+from lessonkit.parse.syntax.dialects import foreign_marks
+from lessonkit.parse.syntax.dollars import TEX_SIGN, reads_as_prose
 from lessonkit.parse.syntax.formulas import add_formula
 from lessonkit.parse.syntax.inline import BARE_ADDRESS
 from lessonkit.parse.syntax.lines import LineParser
+from lessonkit.parse.syntax.links import read_destination, unescape
+from lessonkit.parse.syntax.scanner import OPENER, Span, closer_of, span_at
 from lessonkit.parse.syntax.tags import TAG, rewrite_tag
 from lessonkit.parse.syntax.values import BRACES, read_value
 
-CODE = r"(?P<ticks>`+)(?!`).*?(?<!`)(?P=ticks)(?!`)|`+"
-DISPLAY = r"\$\$|\\\[|\\begin\{[A-Za-z]+\*?\}"
 SPAN = re.compile(
     r"(?=[`$\\<{\]h])(?:"
     + "|".join(
         [
-            r"\$`(?P<quoted_maths>[^`]+)`\$",
-            r"\${3,}",
-            CODE,
-            rf"(?P<delimited_maths>{DISPLAY}|\\\(|\\\\[(\[])",
+            rf"(?P<opener>{OPENER})",
             r"(?P<definition>(?m:^)\\(?:(?:re)?newcommand|DeclareMathOperator)\b[^\n]*)",
             r"\\(?P<reference>(?:eq)?ref\{[^{}]*\})",
-            r"(?P<dollar_maths>\$)",
-            r"(?P<escape>\\.)",
-            COMMENT,
-            r"(?P<verbatim><(?P<element>pre|code|script|style|textarea)\b"
-            r"(?:(?!<(?P=element)\b).)*?</(?P=element)>)",
+            r"(?P<escape>\\[^A-Za-z\n])",
+            r"(?P<verbatim>(?i:<(?P<element>pre|code|script|style|textarea)\b"
+            r"(?:(?!<(?P=element)\b).)*?</(?P=element)>))",
             rf"(?P<tag>{TAG})",
-            r"\]\((?=[^)\]]*+(?:\](?!\()[^)\]]*+)*+\))"
-            r"\s*(?P<destination><[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))*)",
-            r"(?P<unclosed_destination>\]\()",
+            r"(?P<autolink><(?:[A-Za-z][\w+.-]{1,31}:[^\s<>]*|(?P<mail>[\w.+'\\-]+@[\w.-]+))>)",
+            r"(?P<destination>\](?=\())",
             r"(?P<address>https?://[^\s<>\]]+)",
             f"(?P<value>{BRACES})",
         ]
@@ -45,7 +41,9 @@ SPAN = re.compile(
     + ")",
     re.S,
 )
-OPENER = re.compile(rf"(?=[`$\\<])(?:{CODE}|\${{3,}}|(?P<opener>{DISPLAY}|<!--)|\\.|\$)")
+# No price or shell variable starts so.
+FORMULA_START = re.compile(r"\\[A-Za-z]{2}|[A-Za-z](?:\^|_\w\b| [=<>] )")
+TEX = re.compile(r"(?<![\w:.])\\([A-Za-z]{2,})|[\^_]\{")
 PUNCTUATION = re.compile(r"[.,;:?]?")
 # Mentioned in a sentence, one of these would swallow the rest of the page.
 SWALLOWING_TAG = re.compile(r"<(?:script|style|textarea|title|xmp|plaintext|noembed)\b", re.I)
@@ -54,108 +52,108 @@ HIDING_TAG = re.compile(r"<(iframe|select|template|noscript|noframes)(?![\w-])",
 LINE_END = re.compile(r" *$", re.M)
 
 
-def closer_of(opener: str) -> str:
-    if opener == "<!--":
-        return "-->"
-    return opener.replace("[", "]").replace("(", ")").replace("\\begin", "\\end")
-
-
-def left_open(line: str) -> str | None:
-    """The opener of the displayed formula or comment that this line does not close."""
-    position = 0
-    while match := OPENER.search(line, position):
-        position = match.end()
-        if match[0] == "$" and (formula := inline_formula(line, match.start())):
-            position = formula.end()
-        elif opener := match["opener"]:
-            if (end := line.find(closer_of(opener), position)) < 0:
-                return None if opener == "\\[" and reads_as_prose(line[position:]) else opener
-            position = end + len(closer_of(opener))
-    return None
-
-
-def is_escaped_bracket(before: str, opener: str, inside: str) -> bool:
-    r"""\[ and \( are also how Markdown escapes a bracket: \[1\], file\(s\), \[[pdf](a.pdf)\]."""
-    if reads_as_prose(inside) or not inside.strip() or re.match(r"\[[^\[\]]*\]\(", inside):
-        return True
-    if before.isalnum() and before.isascii() and not TEX_SIGN.search(inside):
-        return True
-    return opener.endswith("[") and bool(re.fullmatch(r"[\d, –-]*", inside))
-
-
-def shield(text: str, line: int, parser: LineParser, in_html: bool = False) -> str:
+def lift_spans(text: str, line: int, parser: LineParser, in_html: bool = False) -> str:
     """`text`, which starts on `line`, with a token in the place of each span."""
     return Scan(text, line, parser, in_html).run()
+
+
+def never_closed(opener: str) -> str:
+    otherwise = {"$": ", or write \\$ for a dollar sign", "\\(": ", or write ( for a bracket"}
+    advice = f"add {closer_of(opener)} after the formula{otherwise.get(opener, '')}"
+    return f"this {opener} is never closed; {advice}"
 
 
 class Scan:
     """Each `take_` method is named after a group of SPAN, and returns that span's stand-in."""
 
     def __init__(self, text: str, line: int, parser: LineParser, in_html: bool) -> None:
-        self.text, self.line, self.in_html = text, line, in_html
+        self.text, self.first_line, self.line, self.in_html = text, line, line, in_html
         self.state, self.stash = parser.chapter_state, parser.md.htmlStash
         self.end = 0  # of the span in hand; a method that reads further moves it
+        self.strays: list[Span] = []  # openers that may be plain text, such as the $ of $5
 
     def run(self) -> str:
-        pieces, counted = [], 0
+        pieces, prose, counted = [], [], 0
         while match := SPAN.search(self.text, self.end):
-            pieces.append(self.text[self.end : match.start()])
+            before = self.text[self.end : match.start()]
             self.line += self.text.count("\n", counted, match.start())
             counted, self.end = match.span()
-            take = getattr(self, f"take_{match.lastgroup}", None)
-            pieces.append(take(match) if take else match[0])
+            pieces += [before, getattr(self, f"take_{match.lastgroup}")(match)]
+            prose += [before, "\0" * (self.end - counted)]
+        self.check("".join(prose) + self.text[self.end :])
         return "".join(pieces) + self.text[self.end :]
 
-    def formula(self, tex: str, end: int, display: bool = False) -> str:
-        following = PUNCTUATION.match(self.text, end)
+    def check(self, prose: str) -> None:
+        """`prose` is the text with NULs over its spans. It will be shown as typed."""
+        problems = [*foreign_marks(prose, self.state.source), *misplaced_drafts(prose)]
+        for tex in TEX.finditer(prose) if self.strays else ():
+            if not tex[1] or self.state.typesetter.knows(tex[1]):
+                earlier = [stray for stray in self.strays if stray.start < tex.start()]
+                stray = earlier[-1] if earlier else self.strays[0]
+                problems.append((stray.start, never_closed(stray.opener)))
+                break
+        line, counted = self.first_line, 0
+        for offset, message in sorted(problems):
+            line, counted = line + self.text.count("\n", counted, offset), offset
+            self.state.fault(line, message)
+
+    def formula(self, tex: str, display: bool = False) -> str:
+        following = PUNCTUATION.match(self.text, self.end)
         assert following
         self.end = following.end()
         return add_formula(self.state, tex, self.line, display, following[0])
 
-    def take_quoted_maths(self, match: re.Match[str]) -> str:
-        return self.formula(match["quoted_maths"], match.end())
-
     def take_definition(self, match: re.Match[str]) -> str:
-        return self.formula(match[0], match.end())
+        return self.formula(match[0])
 
-    def take_dollar_maths(self, match: re.Match[str]) -> str:
-        found = inline_formula(self.text, match.start())
-        if found:
-            return self.formula(found[1], found.end())
-        if re.match(r"\\[A-Za-z]{2}", self.text[self.end : self.end + 3]):  # no price starts so
-            self.state.fault(self.line, "this $ is never closed; add $ after the formula")
-        return "$"
+    def take_opener(self, match: re.Match[str]) -> str:
+        span = span_at(self.text, match.start(), match[0])
+        self.end = span.end
+        typed = self.text[span.start : span.end]
+        match span.kind:
+            case "maths" if span.opener == "$$":
+                return self.formula(span.tex, self.stands_apart(span))
+            case "maths":
+                return self.formula(span.tex, display=span.opener[-1] in "[}")
+            case "comment":
+                return ""
+            case "code" if self.in_html:  # where backticks mean nothing
+                return without_comments(typed, self.line, self.state)
+            case "unclosed" if span.opener[0] == "`":  # Python-Markdown would pair some of them
+                return typed if self.in_html else typed.replace("`", "\\`")
+            case "unclosed" if span.opener == "<!--":
+                self.end = len(self.text)
+                return without_comments(self.text[span.start :], self.line, self.state)
+            case "unclosed" if self.must_close(span):
+                self.state.fault(self.line, never_closed(span.opener))
+            case "unclosed" if not span.opener.startswith("\\begin"):
+                self.strays.append(span)
+        return typed
 
-    def take_delimited_maths(self, match: re.Match[str]) -> str:
-        opener, closer = match[0], closer_of(match[0])
-        before = self.text[max(0, match.start() - 200) : match.start()].rpartition("\n")[2]
-        found = self.up_to(opener, closer)
-        if opener[-1] in "[(":
-            if found and is_escaped_bracket(before[-1:], opener, found[1]):
-                return opener
-            if not found and (before or not self.text.startswith("\n", self.end)):
-                return opener
-        if not found:
-            if opener == "$$" or not before:  # mid-sentence, \begin{document} is only a mention
-                self.state.fault(self.line, f"this {opener} is never closed; add {closer} after it")
-            return opener
-        if opener.startswith("\\begin"):
-            return self.formula(opener + found[0], found.end(), display=True)
-        display = self.stands_apart(before, found) if opener == "$$" else opener.endswith("[")
-        return self.formula(found[1], found.end(), display)
+    def around(self, span: Span) -> tuple[str, str]:
+        """What stands before and after it on its line."""
+        before = self.text[max(0, span.start - 200) : span.start].rpartition("\n")[2]
+        return before, self.text[span.end : span.end + 200].partition("\n")[0]
 
-    def up_to(self, opener: str, closer: str) -> re.Match[str] | None:
-        """The text up to `closer`. Giving up at a second opener keeps the scan linear."""
-        stop = f"{re.escape(opener)}|{re.escape(closer)}"
-        pattern = rf"((?:[^\\$]++|(?!{stop})(?:\\.|\$))*+){re.escape(closer)}"
-        return re.compile(pattern, re.S).match(self.text, self.end)
-
-    def stands_apart(self, before: str, found: re.Match[str]) -> bool:
+    def stands_apart(self, span: Span) -> bool:
         """Many notes write $$k$$ in mid-sentence, and mean it to stay in the sentence."""
-        if re.search(r"\n|\\\\|\\begin\b", found[1]):
+        if re.search(r"\n|\\\\|\\begin\b", span.tex):
             return True
-        after = self.text[found.end() : found.end() + 200].partition("\n")[0]
-        return not re.sub(TAG, "", before).strip() and not re.search(r"\w", re.sub(TAG, "", after))
+        before, after = (re.sub(TAG, "", side) for side in self.around(span))
+        return not before.strip() and not re.search(r"\w", after)
+
+    def must_close(self, span: Span) -> bool:
+        """Whether this opener can only be the start of a formula."""
+        before, after = self.around(span)
+        if span.opener == "$":
+            return bool(FORMULA_START.match(after))
+        if span.opener == "\\(":  # unless it is an escaped bracket, as in \(a) or \(see below)
+            pair = re.match(r"([^()]*)\)", self.text[span.end : span.end + 500])
+            return not (pair and (re.fullmatch(r"[\w .,]*", pair[1]) or reads_as_prose(pair[1])))
+        if span.opener[-1] in "[(":
+            is_open = "]" not in after and ")" not in after and bool(TEX_SIGN.search(after))
+            return is_open or (not before and self.text.startswith("\n", span.end))
+        return span.opener == "$$" or not before  # mid-sentence, \begin{document} is a mention
 
     def take_reference(self, match: re.Match[str]) -> str:
         command, _, label = match["reference"][:-1].partition("{")
@@ -164,15 +162,13 @@ class Scan:
         )
 
     def take_escape(self, match: re.Match[str]) -> str:
-        return "$" if self.in_html and match[0] == "\\$" else match[0]
-
-    def take_comment(self, match: re.Match[str]) -> str:
-        return without_comments(match[0], self.line, self.state)
+        if self.in_html:
+            return "$" if match[0] == "\\$" else match[0]
+        return "&amp;" if match[0] == "\\&" else match[0]  # or it could start an entity
 
     def take_verbatim(self, match: re.Match[str]) -> str:
-        markup = match[0]
-        if match["element"] in ("pre", "code"):  # in the others, <!-- starts no comment
-            markup = without_comments(markup, self.line, self.state)
+        spared = PROGRAM if match["element"].lower() in ("script", "style") else "(?!)"
+        markup = without_comments(match[0], self.line, self.state, spared)
         opening = re.match(TAG, markup)
         if not opening:
             return markup
@@ -202,12 +198,20 @@ class Scan:
         return markup if self.in_html else self.stash.store(markup)
 
     def take_destination(self, match: re.Match[str]) -> str:
-        self.state.link_lines[match["destination"].strip("<>")].append(self.line)
-        return match[0]
+        """A dollar in an address opens no formula."""
+        if not (found := read_destination(self.text, self.end)):
+            return match[0]
+        self.state.link_lines[found["target"].strip("<>")].append(self.line)
+        self.end = found.end("target") if found["title"] else found.end()
+        return self.text[match.start() : self.end]
 
-    def take_unclosed_destination(self, match: re.Match[str]) -> str:
-        # Python-Markdown would search the rest of the paragraph again for each of these.
-        return match[0] if self.in_html else "]\\("
+    def take_autolink(self, match: re.Match[str]) -> str:
+        """<https://a.example> is rewritten as an ordinary link."""
+        text = unescape(match["mail"]) if match["mail"] else match[0][1:-1]
+        target = f"mailto:{text}" if match["mail"] else text
+        self.state.link_lines[target].append(self.line)
+        text, target = (re.sub(r"[][()*_~`\\]", r"\\\g<0>", part) for part in (text, target))
+        return html.escape(match[0]) if self.in_html else f"[{text}]({target})"
 
     def take_address(self, match: re.Match[str]) -> str:
         if address := BARE_ADDRESS.match(match[0]):

@@ -35,6 +35,7 @@ class ChapterState:
         self.repeats: Counter[str] = Counter()
         self.equations: dict[str, Equation] = {}
         self.first_paragraph = ""
+        self.open_tags = 0  # how many HTML elements, such as <details>, hold the block in hand
         # Python-Markdown finds links after line numbers are gone, so these are noted first.
         self.link_lines: defaultdict[str, deque[int]] = defaultdict(deque)
 

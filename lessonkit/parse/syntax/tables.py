@@ -1,31 +1,31 @@
 """GitHub's tables, whose cells may hold maths with bars."""
 
 import re
+from itertools import pairwise
 from xml.etree.ElementTree import Element, SubElement
 
-from lessonkit.parse.syntax.dollars import inline_formula
-from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines
-from lessonkit.parse.syntax.spans import CODE, shield
+from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines, next_two
+from lessonkit.parse.syntax.scanner import spans
+from lessonkit.parse.syntax.spans import lift_spans
 
 ALIGNMENT_ROW = re.compile(r"(?=.*\|) {0,3}\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *$")
 ALIGNMENTS = {":-": "left", "-:": "right", "::": "center"}
 BAR = re.compile(r"\\.|\|")
-BAR_OR_SPAN = re.compile(rf"{CODE}|\$\$[^$]+\$\$|\\\((?:(?!\\\().)*?\\\)|\\.|[$|]")
 
 
 class Table(Block):
     def starts(self, line: Line, following: Line | None) -> bool:
         if not following or following.lazy or not ALIGNMENT_ROW.match(following.text):
             return False
-        width = len(split(following.text, BAR))
+        width = len(split(following.text))
         return len(cells(line.text, width)) == width
 
     def read(self, parent: Element, lines: Lines) -> None:
-        header, rules = lines.popleft(), split(lines.popleft().text, BAR)
+        header, rules = lines.popleft(), split(lines.popleft().text)
         sides = [ALIGNMENTS.get(rule.strip()[0] + rule.strip()[-1]) for rule in rules]
         table = SubElement(SubElement(parent, "div", {"class": "table", "tabindex": "0"}), "table")
         self.add_row(SubElement(table, "thead"), "th", header, sides)
-        while lines and not lines[0].lazy and not self.parser.ends_paragraph(lines):
+        while lines and not lines[0].lazy and not self.parser.ends_paragraph(*next_two(lines)):
             body = table[1] if len(table) > 1 else SubElement(table, "tbody")
             self.add_row(body, "td", lines.popleft(), sides)
 
@@ -36,38 +36,35 @@ class Table(Block):
             texts[width - 1 :] = ["|".join(texts[width - 1 :]).rstrip("| ")]
         for side, text in zip(sides, texts + [""] * width, strict=False):
             cell = SubElement(row, tag, {"style": f"text-align: {side};"} if side else {})
-            cell.text = shield(unescape_bars(text), line.number, self.parser).strip()
+            cell.text = lift_spans(unescape_bars(text), line.number, self.parser).strip()
 
 
 def cells(row: str, width: int) -> list[str]:
     """Bars belong to a formula or to code only where the row would otherwise be too long."""
-    plain = split(row, BAR)
-    return plain if len(plain) <= width else split(row, BAR_OR_SPAN)
+    plain = split(row)
+    return plain if len(plain) <= width else split(row, outside_spans=True)
 
 
-def split(row: str, pattern: re.Pattern[str]) -> list[str]:
+def split(row: str, outside_spans: bool = False) -> list[str]:
     row = row.strip().removeprefix("|")
-    found, start, position = [], 0, 0
-    while match := pattern.search(row, position):
-        position = match.end()
-        if match[0] == "|":
-            found.append(row[start : match.start()])
-            start = position
-        elif match[0] == "$" and (formula := inline_formula(row, match.start())):
-            # In "| $ | $ |", the dollars are cells.
-            position = formula.end() if formula[1].strip("| ") else position
-    return [*found, row[start:]] if row[start:] else found
+    bars = {match.start() for match in BAR.finditer(row) if match[0] == "|"}
+    for span in spans(row) if outside_spans else ():
+        if span.kind != "maths" or span.tex.strip("| "):  # in "| $ | $ |", the dollars are cells
+            bars.difference_update(range(span.start, span.end))
+    found = [row[start + 1 : end] for start, end in pairwise([-1, *sorted(bars), len(row)])]
+    return found if found[-1] else found[:-1]
 
 
 def unescape_bars(cell: str) -> str:
     r"""GitHub needs every bar in a cell escaped, but to TeX a pair of \| is a norm."""
-
-    def unescape(span: re.Match[str]) -> str:
-        text = span[0]
-        is_norm = text[0] == "$" and text.count("\\|") % 2 == 0 and "\\|\\|" not in text
-        return text if is_norm else text.replace("\\|", "|")
-
-    return re.sub(rf"{CODE}|\$[^$]+\$", unescape, cell) if "\\|" in cell else cell
+    pieces, position = [], 0
+    for span in spans(cell) if "\\|" in cell else ():
+        text = cell[span.start : span.end]
+        is_norm = span.kind == "maths" and text.count("\\|") % 2 == 0 and "\\|\\|" not in text
+        if not is_norm and span.opener[0] in "$`":
+            pieces += [cell[position : span.start], text.replace("\\|", "|")]
+            position = span.end
+    return "".join(pieces) + cell[position:]
 
 
 def extend(parser: LineParser) -> None:

@@ -1,0 +1,56 @@
+"""Other tools' Markdown. It would be shown as typed, with all that it hides, so it is a fault."""
+
+import re
+from collections.abc import Iterator
+
+# In the prose that is searched, NULs stand for code, formulas, tags, escapes and addresses.
+CALLOUT = "write '/// note | Title', the text, and a '///' line"
+FOLD_OUT = "write '/// details | Title', the text, and a '///' line"
+BLOCKS = "write '/// note', '/// details', '/// theorem' or the like, and end it with '///'"
+SPELLINGS = [
+    (r'^!!! *(?:[a-z].*|\w+(?: +".*)?)$', CALLOUT),
+    (r'^(?:\?\?\?\+? *(?:[a-z"].*|\w+(?: +".*)?)|=== +".*)$', FOLD_OUT),
+    (r"^:{3,} *[^\s:].*", BLOCKS),
+    (
+        r"(?<![\d%])%%(?s:.*?)%%|^%%(?!\w)|(?<![\d%])%%$|\{%-? *comment\b|\{::comment\}|\{>>|\{# "
+        r"|<![–—]",
+        "write a comment between <!-- and -->",
+    ),
+    (r"(?i:^\[\[?_?toc_?\]\]?$|\{:toc\})", "remove it, since every page lists its sections"),
+    (
+        r"(?<![\w\[\])\0])!?\[\[(?![\d .–-]*\])(?P<page>[\w#][^\[\]\n,]*)\]\](?![(\[])",
+        "write a link as [text](page.md), and an image as ![text](file.png)",
+    ),
+    (
+        r"(?<![\w/.@-])@(?:fig|eq|thm|lem|cor|def|exm|exr)[-:](?P<id>[\w-]++)(?![^\[\]\n]{0,200}\])",
+        "write \\ref{ID}",
+    ),
+    (r"(?<![\w/.@-])@(?:sec|tbl)[-:][\w-]++(?![^\[\]\n]{0,200}\])", "write [text](#anchor)"),
+    (r"\{(?:eq|ref|numref)\}(?=\0)|(?<=\0)ref\([\w:-]+\)", "write \\ref{id} or \\eqref{id}"),
+    (
+        r"\{ *#eq[-:][\w-]+ *\}",
+        "put \\label{name} inside the formula",
+    ),
+    (
+        r"\{:? *(?:[#.][A-Za-z]|(?:width|height) *=)[^{}\n]*\}|(?<=\0)\{:? *[\w-]+=[^{}\n]*\}"
+        r"| =(?:\d+%?x\d*%?|x\d+)\)",
+        'use HTML for attributes, as in <img src="a.png" width="50%">; a heading takes {#id}',
+    ),
+]
+CLUE = re.compile(r"!!!|\?\?\?|=== |:::|%%|[{@]|<!|\[\[|\[(?i:toc)|ref\(| =[\dx]")
+
+
+def foreign_marks(prose: str, source: str) -> Iterator[tuple[int, str]]:
+    """The offset of each in `prose`, and its message. `source` is the whole chapter."""
+    if not CLUE.search(prose):
+        return
+    seen = set()
+    for pattern, advice in SPELLINGS:
+        for mark in re.finditer(pattern, prose, re.M):
+            parts = mark.groupdict()
+            is_link = "page" in parts and f"[{parts['page']}]:".lower() in source.lower()
+            if not is_link and mark.end() not in seen:
+                seen.add(mark.end())
+                typed = re.sub("\0+", "…", mark[0].partition("\n")[0])[:40].strip()
+                ours = advice.replace("ID", parts.get("id", ""))
+                yield mark.start(), f"'{typed}' is another tool's Markdown; {ours}"
