@@ -1,18 +1,19 @@
 """A build harms nothing in the output folder, publishes nothing private, and survives a kill."""
 
-import contextlib
 import io
 import json
-import os
 import random
 import re
 import shutil
-import signal
-import time
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from PIL import Image
-from support import figure, fresh_files, own_figure, picture, png
+from support import ROOT, figure, fresh_files, own_figure, picture, png
+
+from lessonkit.publish import read_manifest
 
 
 @pytest.mark.parametrize(
@@ -68,6 +69,61 @@ def test_a_file_in_the_way_stops_the_build(course, name):
     (fault,) = course.faults("Hello.")
     assert f"output/{name}: no build wrote this" in fault
     assert course.files() == {name: b"Mine.", ".lessonkit-lock": b""}
+
+
+@pytest.mark.parametrize("name", ["index.html", "week.html", "notes.txt", "assets/*.png"])
+def test_a_built_file_that_the_author_changed_is_never_lost(course, name):
+    course.write("week.md", "Notes.")
+    course.write("notes.txt", "Notes.")
+    course.build(picture(size=3) + "[Notes](notes.txt)")
+    file = next(course.output.glob(name))
+    file.write_bytes(file.read_bytes()[:-1] + b"!")
+    before = course.files()
+    (course.content / "week.md").unlink()
+    (fault,) = course.faults("The page is replaced, and the rest would be deleted.")
+    assert f"{file.name}: this was changed after a build wrote it" in fault
+    assert course.files() == before
+    file.unlink()
+    course.build()
+    assert course.files() == fresh_files(course)
+
+
+@pytest.mark.parametrize("change", [lambda data: b"", lambda data: data.replace(b"\n", b"\r\n")])
+def test_a_built_file_that_holds_nothing_new_is_replaced(course, change):
+    course.build("Hello.")
+    plant(course, {"index.html": change(course.files()["index.html"])})
+    assert "Changed." in course.article("Changed.")
+
+
+def test_a_manifest_that_is_a_plain_list_is_followed(course):
+    old = {"index.html": b"Old.", "gone.html": b"Old."}
+    plant(course, old | {".lessonkit-files": json.dumps(list(old)).encode()})
+    course.build("Hello.")
+    assert course.files() == fresh_files(course)
+
+
+@pytest.mark.parametrize("form", [list, lambda names: {name: [] for name in names}])
+def test_no_name_in_the_manifest_leads_out_on_any_system(course, form):
+    out = ["..\\x", "C:/x", "c:\\x", "\\\\host\\x", "/x", "a/../../x", "a\\..\\..\\x", ".."]
+    plant(course, {".lessonkit-files": json.dumps(form([*out, "etc../x", "a..b"])).encode()})
+    assert set(read_manifest(course.output)) == {"etc../x", "a..b"}
+
+
+def test_a_file_that_another_program_holds_open_is_named(course, monkeypatch):
+    course.build("Hello.")
+    replace = Path.replace
+
+    def as_on_windows(source, target):
+        if str(target).endswith("index.html"):
+            raise PermissionError(13, "Access is denied", str(source), None, str(target))
+        return replace(source, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", as_on_windows)
+        (fault,) = course.faults("Changed.")
+    assert "output/index.html: Access is denied; close any program that has it open" in fault
+    assert ".lessonkit-unfinished" not in course.files()
+    assert "Changed." in course.article()
 
 
 def test_a_folder_in_place_of_a_built_file_is_kept(course):
@@ -144,41 +200,56 @@ def missing_from(files):
             yield name
 
 
-@pytest.mark.skipif(os.name != "posix", reason="kills process groups")
+# The build dies, with no chance to tidy up, just before its nth change to a folder.
+KILLED_BUILD = """
+import os, sys
+from lessonkit.cli import main
+
+folder, left, pid = sys.argv[1], int(sys.argv[2]), os.getpid()
+
+def count(event, arguments):
+    global left
+    if event in ("os.rename", "os.remove") and str(arguments[0]).startswith(folder):
+        left -= os.getpid() == pid
+        if not left:
+            os._exit(9)
+
+sys.addaudithook(count)
+sys.exit(main(sys.argv[3:]))
+"""
+
+
 def test_builds_killed_at_random_moments(course):
-    chance = random.Random(5)
     own_figure(course)
 
     def edit(version):
         for page in course.content.glob("*.md"):
             page.unlink()
-        for n in range(8):
+        for n in range(3):
             course.write(f"v{version}p{n}.md", "Notes.")
-        course.write("index.md", figure("own", f"v{version}", option=version, frames=300))
+        course.write("index.md", figure("own", f"v{version}", option=version, frames=4))
 
-    for version in range(3):
+    def kill_at(folder, step):
+        command = [sys.executable, "-c", KILLED_BUILD, folder, str(step), *course.arguments()]
+        run = subprocess.run(command, cwd=ROOT, capture_output=True, timeout=60)  # and its workers
+        assert (run.returncode, run.stderr) == (9, b"")
+        assert list(missing_from(course.files())) == []
+
+    sites = {}
+    for version in (2, 1, 0):
         edit(version)
         course.build()
-    manifest, interrupted = course.output / ".lessonkit-files", 0
-    for attempt in range(14):
-        cached = attempt % 5 < 4
-        edit(attempt % 3 if cached else attempt)
-        before = manifest.read_bytes()
-        build = course.start(start_new_session=True)
-        # Publishing is a small part of a build, so most of the kills wait for it to begin.
-        while cached and build.poll() is None and manifest.read_bytes() == before:
-            time.sleep(0.001)
-        time.sleep(chance.uniform(0, 0.02 if cached else 0.8))
-        with contextlib.suppress(ProcessLookupError):
-            (os.killpg if attempt % 2 else os.kill)(build.pid, signal.SIGKILL)
-        assert build.communicate(timeout=30)[1] == ""  # also waits for the workers to go
-        files = course.files()
-        assert list(missing_from(files)) == []
-        interrupted += len(json.loads(files[manifest.name])) > 500
-        if chance.random() < 0.3:
-            course.build()
-            assert course.files() == fresh_files(course)
-    assert interrupted
+        sites[version] = course.files().items()
+    last = len(dict(sites[0] ^ sites[1])) + 1  # the manifest is written first and last
+    for step in (1, *random.Random(5).sample(range(2, last), 4), last):
+        edit(1)
+        kill_at(course.output, step)
+        edit(2)
+        kill_at(course.output, 4)  # a second kill, on top of the first
+        edit(0)
+        course.build()
+    edit(4)
+    kill_at(course.cache, 1)
     course.build()
     assert course.files() == fresh_files(course)
     assert not list(course.cache.glob("*.entry.*"))

@@ -4,14 +4,16 @@ import io
 import struct
 import warnings
 import zlib
+from itertools import accumulate
 
 import numpy as np
 import pytest
-from PIL import ExifTags, Image, ImageCms, PngImagePlugin
+from PIL import ExifTags, Image, ImageCms, PngImagePlugin, TiffImagePlugin
 from support import figure
 
 from lessonkit.faults import ContentError, OptionError, Place
 from lessonkit.figures.read.image import check_image, read_image
+from lessonkit.notes import taking_notes
 from lessonkit.pictures.cleaning import clean_file
 from lessonkit.store import Store
 
@@ -79,6 +81,25 @@ def png(width, depth, color_type, row, key=b"", height=1):
         len(data).to_bytes(4) + name + data + zlib.crc32(name + data).to_bytes(4)
         for name, data in chunks.items()
     )
+
+
+def tiff(pixels, planar=False, deflated=False, inverted=False):
+    """A TIFF of a sort that Pillow does not write, in the byte order of `pixels`."""
+    order = ">" if pixels.dtype.byteorder == ">" else "<"
+    strips = [plane.tobytes() for plane in (np.moveaxis(pixels, 2, 0) if planar else [pixels])]
+    strips = [zlib.compress(strip) for strip in strips] if deflated else strips
+    tags = TiffImagePlugin.ImageFileDirectory_v2(prefix=b"MM" if order == ">" else b"II")
+    tag, channels = ExifTags.Base, 3 if pixels.ndim == 3 else 1
+    tags[tag.ImageLength], tags[tag.ImageWidth] = pixels.shape[:2]
+    tags[tag.BitsPerSample] = (8 * pixels.itemsize,) * channels
+    tags[tag.SampleFormat] = (" uif".index(pixels.dtype.kind),) * channels
+    tags[tag.SamplesPerPixel], tags[tag.PlanarConfiguration] = channels, 1 + planar
+    tags[tag.PhotometricInterpretation] = 2 if channels == 3 else int(not inverted)
+    tags[tag.Compression] = 8 if deflated else 1
+    tags[tag.StripByteCounts] = tuple(map(len, strips))
+    tags[tag.StripOffsets] = tuple(accumulate(map(len, strips[:-1]), initial=0))
+    tags.save(stream := io.BytesIO())
+    return stream.getvalue() + b"".join(strips)
 
 
 def words(*values):
@@ -192,6 +213,21 @@ LEVELS = {
     "float TIFF": (saved(row(0, 0.2, 1.01, np.nan, dtype="f4"), "TIFF"), [0, 51, 255, 0]),
     "float TIFF to 255": (saved(row(3, 200, dtype="f4"), "TIFF"), [3, 200]),
     "signed TIFF": (saved(row(-1000, 0, 4000, dtype="i4"), "TIFF"), [0, 51, 255]),
+    "small floats": (tiff(np.array([[0, 0.0002, 0.001]], "f4")), [0, 51, 255]),
+    "floats to 2": (tiff(np.array([[0, 0.4, 2]], "f4")), [0, 51, 255]),
+    "floats about 0": (tiff(np.array([[-0.2, 0, 0.8]], "f4")), [0, 51, 255]),
+    "floats far from 0": (tiff(np.array([[200, 201, 205]], "f4")), [0, 51, 255]),
+    "one float": (tiff(np.array([[0.2, 0.2]], "f4")), [51, 51]),
+    "one large float": (tiff(np.array([[900, 900]], "f4")), [255, 255]),
+    "inverted floats": (tiff(np.array([[0, 0.2, 1]], "f4"), inverted=True), [255, 204, 0]),
+    "big-endian floats": (tiff(np.array([[0, 0.2, 1]], ">f4")), [0, 51, 255]),
+    "uint32": (tiff(np.array([[0, 8e8, 4e9]], "u4")), [0, 51, 255]),
+    "int8": (tiff(np.array([[-100, -60, 100]], "i1")), [0, 51, 255]),
+    "planes": (tiff(np.array([[[255, 0, 0], [9, 9, 9]]], "u1"), planar=True), [76, 9]),
+    "16-bit planes": (
+        tiff(np.array([[[65535, 0, 0], [2570] * 3]], "u2"), planar=True, deflated=True),
+        [76, 10],
+    ),
     "CMYK": (saved(cmyk(), "TIFF"), [255, 0, 76]),
     "CMYK JPEG": (saved(cmyk(), "JPEG", quality=100), [255, 0, 76]),
 }
@@ -227,7 +263,40 @@ def test_shrinking_averages_boxes_to_whole_levels(read):
     assert (levels == levels.round()).all()
 
 
+@pytest.mark.parametrize(
+    ("data", "said"),
+    [
+        (LEVELS["floats to 2"][0], ["its values are stretched, so that 0 is black and 2 is white"]),
+        (LEVELS["float TIFF"][0], ["1 pixel without a finite value: NaN is black"]),
+        (LEVELS["float TIFF to 255"][0], []),
+        (
+            saved(scene(), "TIFF", append_images=[row(1)]),
+            ["only the first of this file's frames or pages is read"],
+        ),
+    ],
+    ids=["stretched", "NaN", "as it is", "pages"],
+)
+def test_a_choice_that_the_reader_made_is_noted(read, data, said):
+    with taking_notes() as notes:
+        read(data)
+    assert [note.message.removeprefix("note: ") for note in notes] == said
+
+
 # Faults and limits
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (tiff(np.ones((2, 2, 3), "u2"), planar=True), "separate planes"),
+        (tiff(np.ones((2, 2), ">f4"), deflated=True), "big-endian"),
+        (tiff(np.ones((2, 2), ">i2"), deflated=True), "big-endian"),
+    ],
+    ids=["planar", "float", "signed"],
+)
+def test_a_tiff_that_would_be_misread_is_refused(read, data, cause):
+    with pytest.raises(ContentError, match=f"p.img: this TIFF .*{cause}"):
+        read(data)
 
 
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP"])
@@ -385,7 +454,8 @@ def test_odd_pictures_build_with_their_true_rank(course, pixels, rank):
         values = course.data(kind)["values"]
         assert (values["rows"], values["columns"], values["rank"]) == (*pixels.shape, rank)
         assert np.allclose(values["singular_values"], np.linalg.svdvals(pixels.astype(float)))
-        assert "null" not in course.page(f"data/{kind}.json")  # as NaN would be written
+        every_value = [values, *(frame["values"] for frame in course.data(kind)["frames"])]
+        assert "None" not in str(every_value)  # as NaN would be written
     assert "nan%" not in course.page().lower()
 
 
