@@ -21,7 +21,8 @@ from lessonkit.pictures.gif import saved_gif
 from lessonkit.pictures.opening import TURNS, bits_of, check_page, opened, orientation
 
 PNG_KEPT = b"IHDR PLTE IDAT IEND tRNS gAMA cHRM sRGB iCCP cICP sBIT pHYs acTL fcTL fdAT".split()
-JPEG_KEPT = re.compile(rb"(?s)JFIF\0.{9}|ICC_PROFILE\0.*|Adobe.{7}")  # a longer JFIF has a preview
+# A segment's name and body. A longer JFIF holds a preview; Adobe's says how colour is stored.
+JPEG_KEPT = re.compile(rb"(?s)APP0JFIF\0.{9}|APP2ICC_PROFILE\0.*|APP14Adobe.*")
 EXPORT = "export it as PNG or JPEG, or link to a zip file of it to publish it as it is"
 
 
@@ -77,7 +78,7 @@ def _copied_jpeg(data: bytes) -> bytes | None:
     scans, end, _ = data[len(header) :].partition(b"\xff\xd9")  # phones append previews and video
     for name, body in segments:
         marker = 0xFFFE if name == "COM" else 0xFFE0 + int(name.removeprefix("APP"))
-        if name == "COM" or not JPEG_KEPT.fullmatch(body):
+        if not JPEG_KEPT.fullmatch(name.encode() + body):
             header = header.replace(marker.to_bytes(2) + (len(body) + 2).to_bytes(2) + body, b"", 1)
     return None if re.search(rb"\xff[\xe0-\xfe]", scans) else header + scans + end
 

@@ -19,6 +19,10 @@ from lessonkit.render.addresses import Target, data_address, page_named, split_a
 from lessonkit.store import Store
 
 ADVISED = 20  # finding the nearest name is slow, so only the first faults get one
+NOT_PUBLISHED = (
+    "warning: {path} is not published; "
+    'if it is needed, add <link rel="prefetch" href="/{name}"> to a page'
+)
 
 
 class Copy(NamedTuple):
@@ -47,8 +51,8 @@ class LinkedFiles:
         self.warnings: list[Fault] = []
         self.copies: dict[Path, Copy] = {}
         self.waiting: dict[Path, Place] = {}  # named, but not copied yet
-        self.documents: dict[str, tuple[Path, Place, Cleaned]] = {}
-        self.missing: dict[tuple[Path, str], str] = {}
+        self.documents: dict[str, tuple[Path, Place, Cleaned]] = {}  # and where each is linked
+        self.missing: dict[tuple[Path, str], str] = {}  # the message for a folder and a path
 
     def add(self, path: str, place: Place) -> Copy:
         """The file that `path` means at `place`. Raises ContentError if it cannot be published."""
@@ -145,8 +149,8 @@ class LinkedFiles:
         try:
             file = self.find(target.path + "/index.html" * is_folder, place)
         except ContentError as error:
-            if kind == "SVG":  # the picture would not be whole, and the path may be private
-                raise
+            if kind == "SVG" and element not in LEAD_AWAY:
+                raise  # the picture would not be whole, and the path may be private
             self.warnings += [Fault(place, f"warning: {f.message}") for f in error.faults]
             return None
         if element in LEAD_AWAY:  # it waits, since a chain of pages may be long
@@ -164,13 +168,10 @@ class LinkedFiles:
         remarks = list(self.warnings)
         for file, linked_at, cleaned in self.documents.values():
             for path, line in cleaned.mentions.items():
-                places = (Place(file, line), linked_at)
-                for name in {self.site_name(path, place) for place in places} - self.files.keys():
+                place = Place(file, line)
+                # A script's addresses start at its own folder, or at that of its page.
+                names = {self.site_name(path, place), self.site_name(path, linked_at)}
+                for name in sorted(names - self.files.keys()):
                     if not name.startswith("../") and (self.content / name).is_file():
-                        advice = (
-                            f'if it is needed, add <link rel="prefetch" href="/{name}"> to a page'
-                        )
-                        remarks.append(
-                            Fault(places[0], f"warning: {path} is not published; {advice}")
-                        )
+                        remarks.append(Fault(place, NOT_PUBLISHED.format(path=path, name=name)))
         return remarks

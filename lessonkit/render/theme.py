@@ -28,7 +28,7 @@ class Theme:
 
     def __init__(self, project: Project, store: Store | None = None) -> None:
         self.store = store or Store(project.cache)
-        self.reading: set[str] = set()
+        self.reading: set[str] = set()  # files whose addresses are being followed
         self.folders = (project.templates, SHIPPED / "templates")
         self.files: dict[str, bytes | Asset] = {}  # those that the templates have asked for
         self.published: dict[object, str] = {}
