@@ -18,7 +18,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.15"]
     # .ci/run installs Debian's browsers, as root.
     container: python:${{ matrix.python }}-bookworm
     steps:
@@ -26,3 +26,20 @@ jobs:
         with:
           persist-credentials: false
       - run: .ci/run
+
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
+      - run: pip install .
+      - run: lessonkit --single-file

@@ -96,7 +96,7 @@ def refuse_clashes(tree: ast.Module, file: Path) -> None:
         if (helper := helpers.get(module, file)) == file:
             continue
         found = find_spec(module)
-        is_hidden = found and found.origin != str(helper)
+        is_hidden = found and not Path(found.origin or "").is_relative_to(file.parent)
         if is_hidden and name in {"*", *names_defined(parse(helper))}:
             message = (
                 f"{helper.name} has the name of Python's own or an installed module '{module}'"

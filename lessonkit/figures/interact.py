@@ -74,7 +74,7 @@ class Cell:
             values = result if isinstance(result, Mapping) else {}
             return as_frame(pyplot_backend.take_drawings(), printed.getvalue(), values)
 
-        return Figure(self.controls, frame, self.start, any_order=not made)
+        return Figure(self.controls, frame, self.start, any_order=True)
 
 
 def parameters_of(function: Callable[..., Any], given: Mapping[str, Any]) -> dict[str, Any]:

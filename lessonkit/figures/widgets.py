@@ -49,13 +49,13 @@ def read_control(name: str, given: Any, default: Any) -> tuple[Control, Any]:
         return Control([False, True]), given
     if isinstance(given, int | float):
         low, high = sorted((-given, 3 * given)) if given else (given, given + 1)
-        return Control(steps(name, low, high)), given
+        return Control(including(given, steps(name, low, high))), given
     if (
         isinstance(given, tuple)
         and len(given) in (2, 3)
         and all(isinstance(v, Real) for v in given)
     ):
-        values = steps(name, *given)
+        values = including(default, steps(name, *given))
         return Control(values), values[(len(values) - 1) // 2] if default is NO_START else default
     if isinstance(given, Iterable) and not isinstance(given, str | bytes):
         control = Control(options_of(given))
@@ -79,7 +79,9 @@ def read_widget(name: str, given: Any, default: Any) -> tuple[Control, Any]:
         values = steps(name, number(given.min), number(given.max), number(step) or 1)
         if base := getattr(given, "base", None):
             values = [float(f"{base**power:.12g}") for power in values]
-        return Control(values, label), (1 if base else 0) if start is NO_START else start
+        return Control(including(start, values), label), (
+            1 if base else 0
+        ) if start is NO_START else start
     what = "free text" if isinstance(given, str) or isinstance(value, str) else type(given).__name__
     raise TypeError(
         f"the values of '{name}' cannot be listed, since it is {what}; "
@@ -98,6 +100,14 @@ def steps(name: str, low: Any, high: Any, step: Any = None) -> list[Any]:
         return list(range(low, high + 1, step))
     digits = 11 - math.floor(math.log10(max(abs(low), abs(high), step)))
     return [round(float(low + index * step), digits) + 0.0 for index in range(count)]
+
+
+def including(start: Any, values: list[Any]) -> list[Any]:
+    """A start that falls between two steps is a position too."""
+    is_between = isinstance(start, int | float) and values[0] < start < values[-1]
+    if not is_between or np.isclose(values, start, rtol=1e-9, atol=0).any():
+        return values
+    return sorted({*values, type(values[0])(start)})
 
 
 def options_of(given: Iterable[Any]) -> list[Any] | Mapping[str, Any]:

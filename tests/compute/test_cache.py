@@ -6,6 +6,8 @@ import py_compile
 import random
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -85,7 +87,76 @@ def test_a_changed_input_is_seen_at_the_same_size_and_time(course, body, name, e
     assert computed(course, figure("own") + figure("other", "g")) == 2
     assert computed(course) == 0
     rewrite_unseen(file, encode(2))
+    # Any figure of the author's may have read a data file unseen, but not a helper.
+    assert (computed(course), value(course)) == (1 if file.suffix == ".py" else 2, 2)
+
+
+def database(number):
+    with closing(sqlite3.connect(":memory:")) as made:
+        made.execute(f"PRAGMA user_version = {number}")
+        return made.serialize()
+
+
+def by_program(*command):
+    return f"import subprocess\nvalue = int(subprocess.check_output([{', '.join(command)}], cwd=CONTENT))"
+
+
+BY_C_LIBRARY = (
+    "import sqlite3\nfile = next(CONTENT.glob('*.d' + 'b'))\n"
+    "(value,) = sqlite3.connect(f'file:{file}?mode=ro', uri=True)"
+    ".execute('PRAGMA user_version').fetchone()"
+)
+PRINT_FILE = "sys.executable", "'-c'", "'import sys; print(open(sys.argv[1]).read())'"
+
+
+@pytest.mark.parametrize(
+    ("body", "name", "encode", "after_prose"),
+    [
+        (BY_C_LIBRARY, "n.db", database, 0),
+        (BY_C_LIBRARY, "n.db", lambda n: database(n) + bytes(1 << 19), 0),
+        (by_program(*PRINT_FILE, "'n.txt'"), "n.txt", b"%d".__mod__, 0),
+        (by_program(*PRINT_FILE, "'n.md'"), "n.md", b"%d".__mod__, 0),
+        (by_program("sys.executable", "'-B'", "'run.py'"), "part.py", b"print(%d)".__mod__, 1),
+        (by_program(*PRINT_FILE, "'n' + chr(46) + 'md'"), "n.md", b"%d".__mod__, 0),
+    ],
+    ids=["library", "large file", "program", "chapter", "program's import", "made-up name"],
+)
+def test_what_python_does_not_open_is_seen_too(course, body, name, encode, after_prose):
+    own_figure(course, body)
+    course.write("run.py", "import part")
+    file = course.write(name, encode(1))
+    assert (computed(course, figure("own")), value(course), computed(course)) == (1, 1, 0)
+    rewrite_unseen(file, encode(2))
     assert (computed(course), value(course)) == (1, 2)
+    assert computed(course, "Prose.\n\n" + figure("own")) == after_prose
+
+
+def test_new_and_edited_sources_leave_other_figures_alone(course):
+    own_figure(course, "plane = value = 1")
+    own_figure(course, name="plane")
+    blocks = figure("own") + figure("plane", "g")
+    course.build(blocks)
+    own_figure(course, "value = 5", name="plane")
+    own_figure(course, name="third")
+    for name in ("week/notes.md", ".index.md.swp", "index.md~", ".obsidian/state.json"):
+        course.write(name, "Text.")
+    assert computed(course, blocks + figure("third", "h")) == 2
+
+
+def test_a_library_installed_after_a_failed_import_counts(course):
+    own_figure(course, "try: from extra import value\nexcept ImportError: value = 1")
+    course.write("index.md", figure("own"))
+    (libraries := course.root / "site-packages").mkdir()
+    for number in (1, 2):
+        assert course.start(env=os.environ | {"PYTHONPATH": str(libraries)}).communicate()[1] == ""
+        assert value(course) == number
+        (libraries / "extra.py").write_text("value = 2")
+
+
+def test_figures_that_keep_logs_do_not_undo_each_other(course):
+    own_figure(course, "value = 1\n(CONTENT / f'{option}').write_text(str(time.time_ns()))")
+    assert computed(course, figure("own") + figure("own", "g", option=2)) == 2
+    assert computed(course) == 0
 
 
 def test_a_changed_figure_is_seen_at_the_same_size_and_time(course):
@@ -103,6 +174,11 @@ def test_a_changed_figure_is_seen_at_the_same_size_and_time(course):
         ("value = 1 + len(glob.glob(f'{CONTENT}/later/*'))", "later/new.txt"),
         ("value = 1 + (CONTENT / 'new.txt').exists()", "new.txt"),
         ("value = 1 + os.path.isfile(CONTENT / 'new.txt')", "new.txt"),
+        ("value = 1 + os.access(CONTENT / 'new.txt', os.R_OK)", "new.txt"),
+        ("value = 1 + len(glob.glob(f'{CONTENT}/new.txt'))", "new.txt"),
+        ("value = 1 + os.path.exists(f'{CONTENT}/week{2}.md')", "week2.md"),
+        ("value = 1 + (CONTENT / '.hidden/n').exists()", ".hidden/n"),
+        ("value = 1 + (CONTENT / 'later').is_dir()", "later/notes.md"),
         ("try: from extra import value\nexcept ImportError: value = 1", "figures/extra.py"),
         ("from helper import value", "figures/helper/__init__.py"),
     ],
@@ -125,7 +201,7 @@ def test_a_nearer_picture_or_an_own_kind_takes_over(course):
     assert course.files() == fresh_files(course)
     course.write("week/index.md", figure("pca", steps=2))
     course.build()
-    own_figure(course, name="pca").write_text("raise ValueError('mine')")
+    own_figure(course, name="pca").write_text("raise ValueError('mine')\ndef figure(steps): ...")
     assert course.faults()[0].startswith("figures/pca.py:1: ValueError: mine")
 
 
@@ -166,6 +242,10 @@ def test_random_edits_leave_what_a_fresh_build_gives(course, seed):
         own = figure("own", id, choose(["One.", "Two."]), option=number)
         blocks[id] = choose([own, own, picture(id, source="a.png", size=number)])
 
+    def come_or_go(name):
+        file = course.content / name
+        file.unlink() if file.exists() else course.write(name, "")
+
     def rename_page():
         course.write("index.md", "Home.")
         (course.content / "week/notes.md").unlink(missing_ok=True)
@@ -180,9 +260,20 @@ def test_random_edits_leave_what_a_fresh_build_gives(course, seed):
         lambda: course.write("a.png", png(choose([1, 2, 3]))),
         lambda: course.write("n", choose("123")),
         lambda: course.write("figures/helper.py", f"times = {choose('123')}"),
-        lambda: own_figure(course, f"{body} + {choose('123')}"),
+        lambda: course.write("n.db", database(choose([1, 2, 3]))),
+        lambda: course.write("n.txt", choose("123")),
+        lambda: come_or_go("flag"),
+        lambda: come_or_go("parts/one"),
+        lambda: own_figure(course, f"{choose(reads)}\nvalue += {choose('123')}"),
     ]
-    body = "from helper import times\nvalue = times * int(open(CONTENT / 'n').read())"
+    reads = [
+        "from helper import times\nvalue = times * int(open(CONTENT / 'n').read())",
+        BY_C_LIBRARY,
+        by_program(*PRINT_FILE, "'n.txt'"),
+        "value = len(glob.glob(f'{CONTENT}/parts/*')) + 2 * os.access(CONTENT / 'flag', os.F_OK)",
+    ]
+    reads = [f"{read}\ntotal += value\n" for read in reads]
+    reads = [*(f"total = 0\n{read}" for read in reads), f"total = 0\n{''.join(reads)}value = total"]
     pages = ["index.md", "week/notes.md"]
     for edit in (*files, add, add):
         edit()
@@ -202,7 +293,10 @@ def test_unchanged_files_are_not_written_again(course):
     for file in files:
         os.utime(file, (1, 1))
     course.build("Two.\n\n" + picture(size=4))
-    assert [file.name for file in files if file.stat().st_mtime != 1] == ["index.html"]
+    assert {file.name for file in files if file.stat().st_mtime != 1} == {
+        "index.html",
+        ".lessonkit-files",
+    }
 
 
 @pytest.mark.parametrize("ending", ["", "{{ f.missing }}"], ids=["good", "failing"])

@@ -108,19 +108,17 @@ def test_an_exception_in_a_helper_names_the_helper(course):
     [
         ("return None", "not a Frame"),
         ("return Frame({'p': np.eye(2) / k}, {'k': ''}, 'alt')", "would be black"),
-        (f"chart.axes.set_xlim(0, k); {CHART}", "title, labels or limits"),
         (f"chart.axes.twinx(); {CHART}", "added axes"),
         (f"chart.axes.clear(); {CHART}", "cleared"),
         (f"from matplotlib import pyplot; pyplot.plot([k]); {CHART}", "pyplot"),
         ("return Frame({'p': np.ones(3)}, {'k': ''}, 'alt')", "rows × columns"),
         ("return Frame({'p': np.full((2, 2), np.nan)}, {'k': ''}, 'alt')", "NaN"),
-        ("return Frame({'p': np.eye(k)}, {'k': ''}, 'alt')", "changes its size"),
-        ("return Frame({'p': chart}, {str(k): ''}, 'alt')", "differ from the first"),
-        ("return Frame({'p': chart}, {'k': ''}, '')", "alt text"),
-        ("return Frame({'p': Chart('t', 'x', 'y')}, {'k': ''}, 'alt')", "make it once"),
+        ("return Frame({str(k): chart})", "give every frame the same panels"),
+        ("return Frame({'p': Picture(np.eye(2) / k)})", "would be black"),
+        ("return Frame({'p': chart}, handles={'q': (0, 0)})", "'q' has no panel"),
         (
-            "line.set_ydata([k, k]); return Frame({'p': chart}, {'k': ''}, 'alt')",
-            "all frames share",
+            f"k > 1 and line.set_ydata([k, k]); {CHART}",
+            "set them in every frame",
         ),
     ],
 )
@@ -143,9 +141,9 @@ def test_axes_are_drawn_once_with_limits_that_cover_every_frame(course):
     assert ">100<" in course.page(data["backdrops"]["p"])
     low, high = (course.page(frame["images"]["p"]) for frame in data["frames"])
     assert "<text" not in low and low.count("<path") == high.count("<path") == 1
-    assert "stroke: var(--kept)" in low and "stroke: var(--kept)" in high
+    assert "stroke:var(--kept)" in low and "stroke:var(--kept)" in high
     (base, middle), (_, top) = (
-        map(float, re.findall(r"[ML] [\d.]+ ([\d.]+)", s)) for s in (low, high)
+        map(float, re.search(r'd="M\S+ (\S+) \S+ (\S+)"', s).groups()) for s in (low, high)
     )
     assert base - top == pytest.approx(2 * (base - middle), abs=0.05) and top > 0
 
@@ -172,7 +170,7 @@ def test_a_frames_marks_are_visible_and_stay_in_their_frame(course):
     with_frame(course, f"{marks}; {CHART}", before=backdrop)
     course.build()
     for frame in course.data()["frames"]:
-        strokes = re.findall(r"stroke: var\(--(\w+)\)", course.page(frame["images"]["p"]))
+        strokes = re.findall(r"stroke:var\(--(\w+)\)", course.page(frame["images"]["p"]))
         assert strokes == ["dropped", "ink"]
 
 

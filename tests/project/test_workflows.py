@@ -53,6 +53,14 @@ def test_pull_requests_run_the_checks():
     assert commands(checks["jobs"]["checks"]) == [".ci/run"]
 
 
+def test_the_checks_cover_the_pythons_and_systems_that_the_readme_names():
+    jobs = workflow("checks.yml")["jobs"]
+    oldest, newest = jobs["checks"]["strategy"]["matrix"]["python"]
+    assert f"Python {oldest} to {newest}" in (ROOT / "README.md").read_text(encoding="utf-8")
+    assert jobs["build"]["strategy"]["matrix"]["system"] == ["windows-latest", "macos-latest"]
+    assert commands(jobs["build"])[-1] == "lessonkit --single-file"
+
+
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
 def test_actionlint_accepts_the_workflows():
     lint = subprocess.run(["actionlint", *WORKFLOWS.glob("*.yml")], capture_output=True, text=True)

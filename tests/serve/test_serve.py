@@ -225,3 +225,16 @@ def test_a_browser_may_keep_only_files_that_are_named_by_their_content(course, s
             server.request("HEAD", f"/{name}")
             response = server.getresponse()
             assert (response.status, response.getheader("Cache-Control")) == (200, rule)
+
+
+@pytest.mark.parametrize("mend", ["figures/own.py", "index.md", "go"])
+def test_a_save_cancels_an_endless_figure(course, serve, mend):
+    preview = serve("Start.")
+    own_figure(
+        course,
+        "value = 1\nif not (CONTENT / 'go').exists():\n    print('looping')\n    while True: pass",
+    )
+    course.write("index.md", figure("own", caption="Mended."))
+    until(lambda: "looping\n" in preview.lines)
+    own_figure(course) if mend.endswith(".py") else course.write(mend, "Mended.")
+    assert preview.shows("Mended.")

@@ -172,7 +172,7 @@ def draw_chart(axes: Axes, layout: Layout) -> tuple[Renderer, Box]:
         layout.apply(axes)
         for text in figure.findobj(Text):
             text.set_parse_math(False)
-        renderer = draw_figure(figure)
+        renderer = draw_figure(figure, whole_markers=True)
     drawn = grown(union(mark.box for mark in renderer.marks), 1) if renderer.marks else (0, 0, 0, 0)
     return renderer, union([(0, 0, *renderer.size), drawn])
 

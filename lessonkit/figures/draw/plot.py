@@ -41,8 +41,10 @@ def draw_plot(figure: matplotlib.figure.Figure, handle: Handle = None) -> Drawin
     return Drawing(renderer.marks, box, MEASURED_FONT, usual_size, point, description_of(figure))
 
 
-def draw_figure(figure: matplotlib.figure.Figure) -> Renderer:
-    renderer = Renderer(float(figure.bbox.width), float(figure.bbox.height), figure.dpi)
+def draw_figure(figure: matplotlib.figure.Figure, whole_markers: bool = False) -> Renderer:
+    renderer = Renderer(
+        float(figure.bbox.width), float(figure.bbox.height), figure.dpi, whole_markers
+    )
     shown = figure.patch.get_visible()
     if is_coloured(figure.patch):
         renderer.exact_grounds.append(renderer.reach)

@@ -33,7 +33,10 @@ CAPS = {"round": ";stroke-linecap:round", "projecting": ";stroke-linecap:square"
 class Renderer(RendererBase):
     """matplotlib draws in pixels from the bottom left. Marks are in points from the top left."""
 
-    def __init__(self, width: float, height: float, dpi: float) -> None:
+    def __init__(
+        self, width: float, height: float, dpi: float, whole_markers: bool = False
+    ) -> None:
+        """With `whole_markers`, a marker on the edge of its axes is not cut in half."""
         super().__init__()
         self.size, self.unit = (width, height), 72 / dpi
         self.to_points = np.array(
@@ -43,6 +46,7 @@ class Renderer(RendererBase):
         self.reach = grown(
             (0, 0, width * self.unit, height * self.unit), max(self.size) * self.unit
         )
+        self.whole_markers = whole_markers
         self.marks: list[Mark] = []
         self.text_sizes: Counter[float] = Counter()
         self.gids: list[str | None] = []
@@ -170,12 +174,14 @@ class Renderer(RendererBase):
         trans: Transform,
         rgbFace: Any = None,
     ) -> None:
-        """All the points share one marker. One on the edge of the axes is not cut in half."""
-        left, top, right, bottom = grown(self.clip_of(gc)[1], 0.5)
-        points = self.placed(trans).transform(path.vertices).tolist()
-        points = [(x, y) for x, y in points if left <= x <= right and top <= y <= bottom]
+        """All the points share one marker."""
         shape = Affine2D(np.diag([self.unit, -self.unit, 1]) @ marker_trans.get_matrix())
         data, corners = path_data(marker_path.cleaned(shape, curves=True))
+        clip = self.clip_of(gc)
+        margin = 0.5 if self.whole_markers else float(np.abs(corners).max(initial=0)) + 1
+        left, top, right, bottom = grown(clip[1], margin)
+        points = self.placed(trans).transform(path.vertices).tolist()
+        points = [(x, y) for x, y in points if left <= x <= right and top <= y <= bottom]
         if not points or not len(corners):
             return
         own = box_of(corners)
@@ -183,17 +189,18 @@ class Renderer(RendererBase):
         box = min(xs) + own[0], min(ys) + own[1], max(xs) + own[2], max(ys) + own[3]
         style = self.style_of(gc, rgbFace, box, LINE)
         markup = circle(marker_path, shape) or f'<path d="{data}"/>'
-        box, unclipped = grown(box, gc.get_linewidth() / 2), ("", self.reach)
+        box = grown(box, gc.get_linewidth() / 2)
+        clip = ("", self.reach) if self.whole_markers else clip
         if len(points) == 1:
             moved = f' transform="translate({xs[0]:.2f} {ys[0]:.2f})"/>'
-            return self.add(markup.replace("/>", moved), style, box, unclipped)
+            return self.add(markup.replace("/>", moved), style, box, clip)
         listed = " ".join([f"{x:.1f},{y:.1f}" for x, y in points])
         marker = (
             f'<marker id="{OWN_ID}" overflow="visible" markerUnits="userSpaceOnUse" '
             f'style="{style}">{markup}</marker>'
         )
         markup = f'<polyline points="{listed}" style="fill:none;marker:url(#{OWN_ID})"/>'
-        return self.add(markup, "", box, unclipped, marker)
+        return self.add(markup, "", box, clip, marker)
 
     def draw_image(
         self, gc: GraphicsContextBase, x: float, y: float, im: ArrayLike, transform: Any = None

@@ -1,0 +1,205 @@
+"""Plain matplotlib scripts, and cells that use `interact`."""
+
+import os
+import re
+import textwrap
+from types import SimpleNamespace
+
+import pytest
+from drawn import texts, whole
+from support import figure, fresh_files
+
+from lessonkit.api import Dropdown, FloatLogSlider, FloatSlider, IntSlider
+from lessonkit.figures.widgets import NO_START, read_control
+
+HEAD = """\
+import matplotlib.pyplot as plt
+import numpy as np
+from lessonkit.api import fixed, interact
+"""
+
+
+def define(course, source):
+    course.write("figures/cell.py", HEAD + textwrap.dedent(source).lstrip("\n"))
+    course.write("index.md", figure("cell"))
+
+
+def frames(course, source):
+    define(course, source)
+    course.build()
+    return course.data()["frames"]
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "",
+        "plt.show()",
+        "plt.savefig('out/a.png'); plt.close()",
+        "plt.savefig('a.png'); plt.grid(); plt.show()",
+        "import matplotlib; matplotlib.use('TkAgg'); figure = plt.gcf(); figure.show()",
+    ],
+)
+def test_a_script_is_one_still_however_it_ends(course, ending):
+    source = f"%matplotlib inline\nif __name__ == '__main__':\n    plt.plot([0, 1]); plt.title('Mine')\n    {ending}"
+    (frame,) = frames(course, source)
+    assert (frame["controls"], list(frame["images"]), frame["alt"]) == ({}, ["plot"], "Mine.")
+    assert "Mine" in texts(whole(course, frame))
+    assert 'type="range"' not in course.page()
+    assert os.listdir(course.content / "figures") == ["cell.py"]  # noqa: PTH208
+
+
+@pytest.mark.parametrize("between", ["plt.show()", "plt.figure()", "plt.savefig('a'); plt.clf()"])
+def test_each_figure_of_a_script_is_a_panel(course, between):
+    (frame,) = frames(
+        course, f"plt.plot([1]); plt.title('A'); {between}; plt.plot([2]); plt.title('B')"
+    )
+    titles = [{"A", "B"} & set(texts(course.page(name))) for name in frame["images"].values()]
+    assert titles == [{"A"}, {"B"}]
+
+
+def test_a_script_reads_files_beside_it(course):
+    course.write("figures/heights.txt", "3 70")
+    (frame,) = frames(course, "plt.plot(np.loadtxt('heights.txt'))")
+    assert "70" in texts(whole(course, frame))
+
+
+def test_a_cell_has_a_frame_for_each_combination(course):
+    source = """
+        @interact(terms=(1, 3), wave=["square", "saw"], scale=fixed(10))
+        def show(scale, terms=3, wave="saw", grid=False):
+            plt.plot([0, terms]); plt.title(f"{wave} {terms}")
+            print(f"Height: {terms * scale}")
+            return {"height": terms * scale}
+        """
+    made = frames(course, source)
+    assert [frame["controls"] for frame in made] == [
+        {"terms": terms, "wave": wave, "grid": grid}
+        for terms in (1, 2, 3)
+        for wave in ("square", "saw")
+        for grid in (False, True)
+    ]
+    for frame in made:
+        terms, wave, _ = frame["controls"].values()
+        assert (frame["readouts"], frame["values"]) == (
+            {"Height": f"{10 * terms}"},
+            {"height": 10 * terms},
+        )
+        assert [t for t in texts(whole(course, frame)) if t[0] == "s"] == [f"{wave} {terms}"]
+    assert "At 30." in course.article(figure("cell") + "At {{ f.at[grid=true].height }}.")
+
+
+def widget(**attributes):
+    return SimpleNamespace(description="Size:", **attributes)
+
+
+@pytest.mark.parametrize(
+    ("given", "default", "values", "start"),
+    [
+        ((1, 4), NO_START, [1, 2, 3, 4], 2),
+        ((0, 10, 5), 10, [0, 5, 10], 10),
+        ((0.0, 0.3), 0.25, [0, 0.1, 0.2, 0.25, 0.3], 0.25),
+        ((-0.3, 0.3, 0.3), NO_START, [-0.3, 0, 0.3], 0),
+        (1, NO_START, [-1, 0, 1, 2, 3], 1),
+        (0, NO_START, [0, 1], 0),
+        (True, NO_START, [False, True], True),
+        (("a", "b"), "c", ["a", "b"], NO_START),
+        ({"low": 1, "high": 9}, 9, [1, 9], 9),
+        ([("low", 1), ("high", 9)], NO_START, [1, 9], NO_START),
+        (IntSlider(2, min=1, max=3), 1, [1, 2, 3], 2),
+        (FloatSlider(min=0, max=1, step=0.5), NO_START, [0, 0.5, 1], 0),
+        (FloatLogSlider(value=10, min=-1, max=1, step=1), NO_START, [0.1, 1, 10], 10),
+        (Dropdown(options=["a", "b"], value="b"), NO_START, ["a", "b"], "b"),
+        (widget(min=0.0, max=1.0, step=0.5, value=0.5), NO_START, [0, 0.5, 1], 0.5),
+        (widget(options=(("a", 1), ("b", 2)), index=1, value=2), NO_START, [1, 2], 2),
+        (widget(value=True), NO_START, [False, True], True),
+    ],
+)
+def test_controls_are_read_as_ipywidgets_reads_them(given, default, values, start):
+    control, found = read_control("x", given, default)
+    assert (control.arguments, found) == (values, start)
+
+
+@pytest.mark.parametrize(
+    ("source", "line", "cause"),
+    [
+        ("x = 1", 1, "nothing is drawn"),
+        ("def f(n): plt.figure()\ninteract(f, n=(1, 2))", 4, "nothing is drawn"),
+        ("def f(n): plt.plot([1 / (2 - n)])\ninteract(f, n=(1, 3))", 4, "zero (at n=2)"),
+        (
+            "def f(name): ...\ninteract(f, name='Ann')",
+            5,
+            "'name' cannot be listed, since it is free text",
+        ),
+        ("def f(n): ...\ninteract(f)", 5, "'n' has no control"),
+        ("def f(a, b): 1 / 0\ninteract(f, a=(1, 30), b=(1, 100))", 5, "3,000 positions"),
+        ("def f(a, b): 1 / 0\ninteract(f, a=(1, 30), b=(1, 100))", 5, "shorten 'b' to 66 values"),
+        ("def f(a): 1 / 0\ninteract(f, a=(0, 1e12))", 5, "shorten 'a'"),
+        ("interact(lambda n=1: 0); interact(lambda n=1: 0)", 1, "more than once"),
+        (
+            "_, ax = plt.subplots()\ninteract(lambda n=1: ax.plot([n]))",
+            5,
+            "draws over the frame before",
+        ),
+        ("def f(n): plt.plot([n]); plt.title('$\\\\fracc$')\ninteract(f, n=1)", 4, "fracc"),
+    ],
+)
+def test_a_cell_that_cannot_be_shown_is_a_fault(course, source, line, cause):
+    define(course, source)
+    (fault,) = course.faults()
+    assert fault.startswith(f"figures/cell.py:{line}: ") and cause in fault
+
+
+@pytest.mark.parametrize("change", ["line.set_ydata([0, n])", "ax.clear(); ax.plot([0, n])"])
+def test_a_cell_may_change_one_figure_in_place(course, change):
+    source = f"""
+        fig, ax = plt.subplots()
+        (line,) = ax.plot([0, 3])
+        @interact(n=(1, 3))
+        def show(n):
+            {change}; ax.set_title(f"n is {{n}}")
+        """
+    shown = [whole(course, frame) for frame in frames(course, source)]
+    assert [re.findall(r"n is \d", svg) for svg in shown] == [["n is 1"], ["n is 2"], ["n is 3"]]
+    assert [svg.count("stroke:var(--kept)") for svg in shown] == [1, 1, 1]
+
+
+def test_slow_frames_are_shared_and_all_see_the_same_unseeded_data(course):
+    source = """
+        import os, random, time
+        data, rng = os.urandom(4).hex(), np.random.default_rng()
+        @interact(n=(1, 8))
+        def show(n):
+            plt.plot([n]); time.sleep(0.06)
+            noise = rng.random(), np.random.rand(), random.random(), np.random.default_rng().random()
+            return {"data": data, "noise": noise, "process": os.getpid()}
+        """
+    values = [frame["values"] for frame in frames(course, source)]
+    assert len({str((each["data"], each["noise"])) for each in values}) == 1
+    if hasattr(os, "fork") and os.cpu_count() > 1:
+        assert len({each["process"] for each in values}) > 1
+
+
+def test_a_shared_frame_reports_its_fault_and_its_files(course):
+    source = """
+        import time
+        @interact(n=(1, 8))
+        def show(n):
+            time.sleep(0.06)
+            plt.plot([1 / int(open("../../n").read()) if n == 8 else 0])
+        """
+    (outside := course.root / "n").write_text("1")
+    frames(course, source)
+    assert course.files() == fresh_files(course)
+    outside.write_text("0")
+    assert course.faults()[0].startswith(
+        "figures/cell.py:8: ZeroDivisionError: division by zero (at n=8)"
+    )
+
+
+def test_printed_text_and_labels_stay_text(course):
+    text = "</script></text><b>&amp;"
+    source = f"plt.plot([0], label={text!r}); plt.legend(); plt.title('$x<y$'); print({text!r})"
+    (frame,) = frames(course, source)
+    assert frame["readouts"] == {"": text} and "</text>" not in course.page()
+    assert text in texts(whole(course, frame)) and "$x<y$" not in texts(whole(course, frame))
