@@ -10,15 +10,16 @@ from reading import measure_reading
 from timing import BUILD, after_edit, cold, medians, peak_megabytes, seconds, served
 
 Row = tuple[str, ...]
+HERE = Path(__file__).parent
 
 
 def peer(name: str) -> list[str]:
-    script = str(Path(__file__).with_name("peers.py"))
+    script = str(HERE / "peers.py")
     return [sys.executable, script, name, "content/picture.png", "chapter.md", "output"]
 
 
-def compare(task: str, ours: float, name: str, theirs: float) -> Row:
-    return task, f"{ours:.3f} s", f"{name}, {theirs:.3f} s", f"{ours / theirs:.2f}×"
+def compare(task: str, ours: float, name: str, theirs: float, unit: str = "s") -> Row:
+    return task, f"{ours:.3f} {unit}", f"{name}, {theirs:.3f} {unit}", f"{ours / theirs:.2f}×"
 
 
 def builds(scratch: Path) -> Iterator[Row]:
@@ -27,7 +28,7 @@ def builds(scratch: Path) -> Iterator[Row]:
     ours, script, lesson = medians(
         9, cold(BUILD, small), cold(peer("script"), small), cold(BUILD, whole)
     )
-    yield compare("Three core figures, 64×64", ours, "script", script)
+    yield compare("Three core figures, 64×64 photo", ours, "script", script)
     yield compare("The whole lesson", lesson, "the 64×64 script", script)
     large = work.core(scratch / "large", 512)
     commands = (BUILD, peer("script"), peer("plotly"))
@@ -36,6 +37,30 @@ def builds(scratch: Path) -> Iterator[Row]:
     yield compare("The same", ours, "Plotly", plotly)
     ours, plotly = peak_megabytes(BUILD, large), peak_megabytes(peer("plotly"), large)
     yield "Its peak memory", f"{ours:.0f} MB", f"Plotly, {plotly:.0f} MB", f"{ours / plotly:.2f}×"
+
+
+def cells(scratch: Path) -> Iterator[Row]:
+    yield "A pyplot function with two controls", "lessonkit", "Peer", "Ratio"
+    for task, name in (("120 charts", "interact_work"), ("48 pictures", "interact_field")):
+        yield from cell_rows(task, scratch / name, HERE / f"{name}.py")
+
+
+def cell_rows(task: str, scratch: Path, file: Path) -> Iterator[Row]:
+    start = [sys.executable, str(HERE / "interact_peers.py")]
+    commands = {
+        "lessonkit": BUILD,
+        "Panel": [*start, "panel", str(file), "output"],
+        "a `savefig` loop": [*start, "loop", str(file), "output"],
+    }
+    folders = [work.cell(scratch / str(number), file) for number in range(len(commands))]
+    our_time, *times = medians(3, *map(cold, commands.values(), folders))
+    our_size, *sizes = (
+        sum(file.stat().st_size for file in folder.glob(f"output/{frames}")) / 1e6
+        for folder, frames in zip(folders, ("assets/*.svg", "*.html", "*.png"), strict=True)
+    )
+    for name, time, size in zip(list(commands)[1:], times, sizes, strict=True):
+        yield compare(f"{task}: cold build", our_time, name, time)
+        yield compare(f"{task}: frames", our_size, name, size, "MB")
 
 
 def edits(scratch: Path) -> Iterator[Row]:
@@ -77,7 +102,7 @@ def page(scratch: Path) -> Iterator[Row]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (builds, edits, others, page)}
+    parts = {part.__name__: part for part in (builds, cells, edits, others, page)}
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:
             for index, row in enumerate(parts[name](Path(scratch))):

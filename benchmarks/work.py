@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from lessonkit.figures.sources import load_image
+from lessonkit.api import load_image
 
 ROOT = Path(__file__).resolve().parent.parent
 LESSON = ROOT / "content"
@@ -33,15 +33,25 @@ def project(folder: Path, **chapters: str) -> Path:
     return folder
 
 
-def core(folder: Path, side: int) -> Path:
+def core(folder: Path, side: int, photograph: str = "camera.png") -> Path:
     """The work that peers.py defines: a chapter and three figures, on a picture of this side."""
     source = {"source": "picture.png", "size": side}
     figures = figure("image-rank", "ranks", **source, panels="[reconstruction]")
     figures += figure("pca", "cloud", steps=21) + figure("spectrum", "spectrum", **source)
     project(folder, index=prose() + figures)
     (folder / "chapter.md").write_text(prose(), encoding="utf-8")
-    picture = load_image("shapes" if side == 64 else LESSON / "data/camera.png", side)
+    picture = load_image(LESSON / "data" / photograph, side)
     Image.fromarray(picture.astype(np.uint8)).save(folder / "content/picture.png")
+    return folder
+
+
+def cell(folder: Path, work: Path) -> Path:
+    """The work that interact_peers.py defines, as a notebook cell."""
+    project(folder, index=figure("cell", "cell"))
+    (folder / "content/figures").mkdir()
+    call = "from lessonkit.api import interact\ninteract(draw, **CONTROLS)\n"
+    text = f"{work.read_text(encoding='utf-8')}\n{call}"
+    (folder / "content/figures/cell.py").write_text(text, encoding="utf-8")
     return folder
 
 
