@@ -98,7 +98,8 @@ def database(number):
 
 
 def by_program(*command):
-    return f"import subprocess\nvalue = int(subprocess.check_output([{', '.join(command)}], cwd=CONTENT))"
+    call = f"subprocess.check_output([{', '.join(command)}], cwd=CONTENT)"
+    return f"import subprocess\nvalue = int({call})"
 
 
 BY_C_LIBRARY = (

@@ -41,7 +41,8 @@ def frames(course, source):
     ],
 )
 def test_a_script_is_one_still_however_it_ends(course, ending):
-    source = f"%matplotlib inline\nif __name__ == '__main__':\n    plt.plot([0, 1]); plt.title('Mine')\n    {ending}"
+    source = "%matplotlib inline\nif __name__ == '__main__':\n"
+    source += f"    plt.plot([0, 1]); plt.title('Mine')\n    {ending}"
     (frame,) = frames(course, source)
     assert (frame["controls"], list(frame["images"]), frame["alt"]) == ({}, ["plot"], "Mine.")
     assert "Mine" in texts(whole(course, frame))
@@ -171,7 +172,7 @@ def test_slow_frames_are_shared_and_all_see_the_same_unseeded_data(course):
         @interact(n=(1, 8))
         def show(n):
             plt.plot([n]); time.sleep(0.06)
-            noise = rng.random(), np.random.rand(), random.random(), np.random.default_rng().random()
+            noise = [r.random() for r in (rng, np.random, random, np.random.default_rng())]
             return {"data": data, "noise": noise, "process": os.getpid()}
         """
     values = [frame["values"] for frame in frames(course, source)]

@@ -67,7 +67,8 @@ def test_a_kinds_own_parameter_wins_over_a_block_option(course):
 
 
 def test_a_lone_slider_is_named_by_its_parameter_and_labelled_by_the_first_readout(course):
-    source = "def figure(): return Figure([0, 90], lambda turn: Frame({'p': GREY}, {'Angle': f'{turn}°'}))"
+    frame = "lambda turn: Frame({'p': GREY}, {'Angle': f'{turn}°'})"
+    source = f"def figure(): return Figure([0, 90], {frame})"
     (control,) = computed(course, source)["controls"]
     assert (control["name"], control["label"], control["labels"]) == (
         "turn",

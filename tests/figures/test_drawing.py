@@ -180,7 +180,8 @@ def test_long_names_and_a_colour_bar_leave_the_plot_its_room(course):
     names = [f"a rather long name, number {n}" for n in range(13)]
     before = (
         "chart.axes.figure.colorbar(chart.axes.imshow(np.eye(13))); "
-        f"chart.axes.set_yticks(range(13), {names}); chart.axes.set_xticks(range(13), {names}, rotation=90)"
+        f"chart.axes.set_yticks(range(13), {names}); "
+        f"chart.axes.set_xticks(range(13), {names}, rotation=90)"
     )
     svg = whole(course, built(course, before, "pass")[0])
     assert float(re.search(r"<image [^>]*matrix\(([\d.]+)", svg)[1]) > 160
