@@ -84,7 +84,7 @@ def without_svg_metadata(text: str) -> str:
     hidden: list[int] = []  # where in `pieces` each open element of an editor's began
     for piece in pieces_of(text):
         prefix, _, element = piece.name.rpartition(":")
-        if depth and (element == "metadata" or prefix in editors):
+        if depth and (element == "metadata" or prefix in editors or piece.sort == "comment"):
             if piece.sort == "opening":
                 hidden.append(len(pieces))
             elif piece.sort == "closing" and hidden:
