@@ -1,14 +1,30 @@
 """A computed figure as its JSON file and as what the figure template needs."""
 
-from typing import Any
+import math
+from bisect import bisect
+from collections.abc import Callable, Mapping, Sequence
+from html import escape
+from typing import Any, NamedTuple
 
-from lessonkit.computed import Computed, FigureData
+from markupsafe import Markup
+
+from lessonkit.computed import Computed, FigureData, FrameData, PanelData
+from lessonkit.controls import spelling
+from lessonkit.faults import ContentError, Fault
 from lessonkit.model import FigureSpec
+from lessonkit.render import arrangement, dashboard, room
 from lessonkit.render.addresses import Relative
+from lessonkit.render.arrangement import Size
+from lessonkit.render.frame_table import FrameTable
 
-# How much the script fetches ahead of the slider: as a figure nears, and once it is touched.
-BYTES_WHEN_NEAR = 60_000
+# How much the script fetches ahead of the controls: as a figure nears, and once it is touched.
+BYTES_WHEN_NEAR = 40_000
 BYTES_WHEN_USED = 3_000_000
+BYTES_OF_A_REQUEST = 1_000
+# In CSS pixels: the room for panels in the column, in a wide figure, and on a projector.
+COLUMN, WIDE, HEIGHT = 608, 1040, 440
+SCREEN = 1840, 800
+SMALLEST_TEXT, BEST_TEXT, LARGEST_TEXT = 8.6, 15.5, 18
 
 
 def data_file(spec: FigureSpec) -> str:
@@ -16,54 +32,210 @@ def data_file(spec: FigureSpec) -> str:
 
 
 def published_data(spec: FigureSpec, data: FigureData) -> dict[str, Any]:
-    backdrops = {panel["name"]: panel["backdrop"] for panel in data["panels"] if panel["backdrop"]}
+    panels = data["panels"]
+    formulas = [panel["name"] for panel in panels if panel["sort"] == "formula"]
+    overlays = {panel["name"]: panel["overlay"] for panel in panels if panel["overlay"]}
+
+    def published(frame: FrameData) -> dict[str, Any]:
+        fields: dict[str, Any] = {**frame}
+        del fields["views"], fields["table"]
+        if formulas:
+            fields["formulas"] = {name: frame["views"][name]["tex"] for name in formulas}
+        if frame["table"]:
+            fields["table"] = frame["table"]
+        return fields
+
     return {
         "id": spec.id,
         "kind": spec.kind,
         "values": data["values"],
-        "backdrops": backdrops,
-        "frames": data["frames"],
+        "backdrops": {panel["name"]: panel["backdrop"] for panel in panels if panel["backdrop"]},
+        **({"overlays": overlays} if overlays else {}),
+        "frames": list(map(published, data["frames"])),
     }
 
 
-def figure_context(computed: Computed, addresses: Relative) -> dict[str, Any]:
-    data, frames = computed.data, computed.data["frames"]
-    views = frames[data["start"]]["views"]
-    panels: list[Any] = [
-        {**p, "label": views[p["name"]]["title"], "key": views[p["name"]]["key"]}
-        for p in data["panels"]
-    ]
-    uses = {p["name"]: {frame["images"][p["name"]] for frame in frames} for p in panels}
-    moving = [panel for panel in panels if len(uses[panel["name"]]) > 1]
-    total = sum(computed.assets[name].size for panel in moving for name in uses[panel["name"]])
-    frames_per_byte = len(frames) / max(1, total)
-    last = len(frames) - 1
-    # A quarter of the way, since most figures change fastest at their low end.
-    middle = data["start"] if 0 < data["start"] < last else max(min(1, last), last // 4)
-    data = {**data, "table": frames[data["start"]]["table"] or data["table"]}
-    return {
-        "data": data,
-        "frame": frames[data["start"]],
-        "panels": panels,
-        "strip": [frames[index] for index in sorted({0, middle, last})],
-        "moving_panels": moving,
-        "fixed_panels": [panel for panel in panels if panel not in moving],
-        "widest": {
-            label: max((frame["readouts"][label] for frame in frames), key=len)
-            for label in frames[0]["readouts"]
-        },
-        "table": {
-            "ahead": [
-                max(1, int(budget * frames_per_byte / 2))
-                for budget in (BYTES_WHEN_NEAR, BYTES_WHEN_USED)
-            ],
-            "frames": [
-                {
-                    "images": [addresses.image(frame["images"][p["name"]]) for p in panels],
-                    "readouts": list(frame["readouts"].values()),
-                    "alt": frame["alt"],
-                }
-                for frame in frames
-            ],
-        },
-    }
+class Text(NamedTuple):
+    """Something that each frame may word differently."""
+
+    frames: Sequence[str]  # as HTML
+    slot: int | None  # none if it never changes
+    room: Sequence[str]  # the largest: unseen, they keep its place, so that nothing moves
+
+    def at(self, frame: int) -> Markup:
+        return Markup(self.frames[frame])
+
+
+class FigureView:
+    """The figure template reads its attributes."""
+
+    def __init__(
+        self, spec: FigureSpec, computed: Computed, addresses: Relative, macros: Mapping[str, str]
+    ) -> None:
+        self.spec, self.addresses, self.macros = spec, addresses, macros
+        self.data = data = computed.data
+        self.frames, self.start = data["frames"], data["start"]
+        self.frame_table = FrameTable()
+        self.alt = self.text([frame["alt"] for frame in self.frames], str)
+        self.frame_table.slot(self.alt.frames)
+        self.controls = [self.control(number) for number in range(len(data["controls"]))]
+        self.controls_height = dashboard.height_of(data["controls"])
+        self.panels = [self.panel(panel) for panel in data["panels"]]
+        self.readouts = [
+            [self.text(texts) for texts in zip(*place, strict=True)]
+            for place in dashboard.readout_places(data)
+        ]
+        self.printed = self.printed_output()
+        self.table, self.table_width = self.tables()
+        self.reach = self.reaches(computed)
+        self.place_panels()
+
+    def text(self, texts: Sequence[str], as_html: Callable[[str], str] = escape) -> Text:
+        written = {text: as_html(text) for text in dict.fromkeys(texts)}
+        return self.markup([written[text] for text in texts], [room.widest(written)])
+
+    def markup(self, frames: Sequence[str], largest: Sequence[str]) -> Text:
+        changes = len(set(frames)) > 1
+        return Text(frames, self.frame_table.slot(frames) if changes else None, largest)
+
+    def control(self, number: int) -> dict[str, Any]:
+        control, *later = self.data["controls"][number:]
+        labels, stride = control["labels"], math.prod(len(c["values"]) for c in later)
+        indices = [frame // stride % len(labels) for frame in range(len(self.frames))]
+        is_slider = control["sort"] == "slider" and len(labels) > 1
+        shown = [labels[index] for index in indices]
+        return {
+            **control,
+            "start": indices[self.start],
+            "shown": shown,
+            "output": self.text(shown) if is_slider else None,
+            "ticks": dashboard.ticks_of(control) if is_slider else [],
+            "is_long": dashboard.is_long_list(control),
+            "script": {
+                "name": control["name"],
+                "values": list(map(spelling, control["values"])),
+                "stride": stride,
+                "start": indices[self.start],
+                "dragged": control["dragged"],
+            },
+        }
+
+    def panel(self, panel: PanelData) -> dict[str, Any]:
+        views = [frame["views"][panel["name"]] for frame in self.frames]
+        titles, keys = [view["title"] for view in views], [view["key"] for view in views]
+        ends = zip(*(key or ("", "") for key in keys), strict=True)
+        shown: dict[str, Any] = {
+            **panel,
+            "titles": titles,
+            "title": self.text(titles) if any(titles) else None,
+            "key": [self.text(end) for end in ends] if any(keys) else None,
+        }
+        if panel["sort"] == "formula":
+            formula = self.formula(panel["name"], [view["tex"] for view in views])
+            ems, lines = room.formula_size(formula.room)
+            return shown | {
+                "formula": formula,
+                "ems": round(ems, 1),
+                "lines": round(lines, 1),
+                "size": Size(ems / (lines + 2), ems * 19, ems * 21),
+                "least": round(ems * 11),
+                "moves": formula.slot is not None or len(set(titles)) > 1,
+            }
+        images = [frame["images"][panel["name"]] for frame in self.frames]
+        shared = {"backdrop": panel["backdrop"], "overlay": panel["overlay"]}
+        layers = {"image": images} | {role: [name] for role, name in shared.items() if name}
+        handles = [view["handle"] and tuple(view["handle"]) for view in views]
+        is_dragged = len(set(handles)) > 1 and any(c["dragged"] for c in self.controls)
+        return shown | {
+            "layers": {role: self.layer(names) for role, names in layers.items()},
+            "handle": self.frame_table.slot(handles) if is_dragged else None,
+            "handle_at": handles[self.start],
+            "size": self.size_of(panel),
+            "least": round(panel["width"] * SMALLEST_TEXT / (panel["text_size"] or math.inf)),
+            "moves": len(set(zip(images, titles, map(str, keys), strict=True))) > 1,
+        }
+
+    def layer(self, names: Sequence[str]) -> tuple[Sequence[str], int]:
+        """Even one that never changes has a slot, so that the script mends a failed load."""
+        address = {name: self.addresses.image(name) for name in dict.fromkeys(names)}
+        frames = [address[name] for name in names]
+        return frames, self.frame_table.slot(frames)
+
+    def formula(self, panel: str, sources: list[str]) -> Text:
+        from lessonkit.tex import TexError, Typesetter
+
+        typesetter, typeset = Typesetter(self.macros), {}
+        for tex in dict.fromkeys(sources):
+            try:
+                typeset[tex] = typesetter.convert(tex, True)
+            except TexError as error:
+                controls = self.frames[sources.index(tex)]["controls"]
+                at = "".join(f", {name}={spelling(value)}" for name, value in controls.items())
+                message = f"in the formula '{panel}'{at}: {error}"
+                raise ContentError(Fault(self.spec.place, message)) from None
+        largest = map(Markup, room.largest_formulas(typeset.values()))
+        return self.markup([typeset[tex] for tex in sources], list(largest))
+
+    def size_of(self, panel: PanelData) -> Size:
+        shape, is_main = panel["width"] / panel["height"], panel is self.data["panels"][0]
+        if panel["sort"] == "chart":
+            unit = panel["width"] / (panel["text_size"] or BEST_TEXT)
+            largest = LARGEST_TEXT + 3 * is_main + 3 * bool(self.data["wide"])
+            return Size(shape, unit * BEST_TEXT, unit * largest)
+        shape = min(max(shape, 1 / 12), 12)  # one row or column is widened until it can be seen
+        side = min(math.sqrt(shape), shape * 1.2)
+        return Size(shape, side * (400 if is_main else 190), side * (560 if is_main else 440))
+
+    def place_panels(self) -> None:
+        sizes = [panel["size"] for panel in self.panels]
+        width = COLUMN if self.data["wide"] is False else WIDE
+        height = HEIGHT if len(self.frames) > 1 else 2 * HEIGHT
+        self.on_page = arrangement.for_page(sizes, width, height)
+        self.on_screen = arrangement.for_screen(sizes, *SCREEN)
+        self.is_wide = self.data["wide"] or self.on_page.width > COLUMN
+        areas = zip(self.on_page.areas(2), self.on_screen.areas(0), strict=True)
+        for panel, (on_page, on_screen) in zip(self.panels, areas, strict=True):
+            panel.update(on_page=on_page, on_screen=on_screen)
+
+    def printed_output(self) -> Text | None:
+        texts = [frame["readouts"].get("", "") for frame in self.frames]
+        if not any(texts):
+            return None
+        lines = [text.expandtabs().split("\n") for text in dict.fromkeys(texts)]
+        width = max(len(line) for text in lines for line in text)
+        block = "\n".join(["0" * width] + ["0"] * (max(map(len, lines)) - 1))
+        return self.text(texts)._replace(room=[block])
+
+    def tables(self) -> tuple[Text | None, float]:
+        tables = [tuple(map(tuple, frame["table"])) for frame in self.frames]
+        rows = {table: table or self.data["table"] for table in dict.fromkeys(tables)}
+        if not (largest := room.widest_table(rows.values())):
+            return None, 0
+        written = {table: table_html(cells) for table, cells in rows.items()}
+        text = self.markup([written[table] for table in tables], [Markup(table_html(largest))])
+        return text, round(room.table_width(largest), 1)
+
+    def reaches(self, computed: Computed) -> list[int]:
+        """How many steps of the controls the script fetches ahead, for each budget."""
+        names = {name for frame in self.frames for name in frame["images"].values()}
+        total = sum(computed.assets[name].size + BYTES_OF_A_REQUEST for name in names)
+        lengths = [len(control["values"]) for control in self.controls]
+
+        def cost(steps: int) -> int:
+            return int(total * math.prod(min(1, (2 * steps + 1) / length) for length in lengths))
+
+        steps = range(1, sum(lengths))
+        return [max(1, bisect(steps, b, key=cost)) for b in (BYTES_WHEN_NEAR, BYTES_WHEN_USED)]
+
+
+def table_html(table: Sequence[Sequence[str]]) -> str:
+    if not table:
+        return ""
+    head = "".join(f'<th scope="col">{escape(c)}</th>' if c else "<td></td>" for c in table[0])
+    body = "".join(
+        f'<tr><th scope="row">{escape(row[0])}</th>'
+        + "".join(f"<td>{escape(cell)}</td>" for cell in row[1:])
+        + "</tr>"
+        for row in filter(None, table[1:])
+    )
+    return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"

@@ -8,15 +8,16 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from lessonkit.computed import Figures
-from lessonkit.faults import Fault
+from lessonkit.faults import ContentError, Fault
 from lessonkit.model import Chapter, FigureBlock, Lesson
 from lessonkit.render.addresses import Relative, data_address
-from lessonkit.render.figures import data_file, figure_context
+from lessonkit.render.figures import FigureView, data_file
 from lessonkit.render.links import Links
 from lessonkit.render.slots import Slots
 from lessonkit.render.theme import Theme
 
 DESCRIPTION_LENGTH = 200
+INLINE_TABLE = 3_000  # characters; a longer frame table is fetched when its figure nears
 
 
 class Entry(NamedTuple):
@@ -92,14 +93,28 @@ class Pages:
         caption = Markup(slots.fill(block.caption))
         if self.faults:  # nothing will be published, and the frames may not be drawn
             return ""
+        spec, addresses = block.spec, slots.addresses
+        try:
+            macros = dict(self.lesson.settings.macros)
+            figure = FigureView(spec, self.figures.by_id[spec.id], addresses, macros)
+        except ContentError as error:
+            self.faults += error.faults
+            return ""
+        table, table_file = figure.frame_table.as_json(), None
+        if len(table) > INLINE_TABLE and not addresses.embedded:
+            script = f"document.currentScript.table={table}".encode()
+            table_file = addresses.resource(self.theme.publish(script, ".js", lambda: script))
         return self.theme.render(
             "figure.html",
-            id=block.spec.id,
-            number=next(self.numbers),
+            id=spec.id,
+            number=getattr(block, "number", "") or next(self.numbers),
             caption=caption,
-            data_file=data_file(block.spec),
-            addresses=slots.addresses,
-            **figure_context(self.figures.by_id[block.spec.id], slots.addresses),
+            data_file=data_file(spec),
+            addresses=addresses,
+            anchors=[],
+            figure=figure,
+            frame_table=table,
+            table_file=table_file,
         )
 
     def first_picture(self, chapter: Chapter) -> str | None:

@@ -1,0 +1,120 @@
+"""Place a figure's panels on a grid: the main one, some beside it, and the rest in rows below."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+COLUMNS = 60  # of the grid in figure.css
+GAP = 16
+
+
+class Size(NamedTuple):
+    shape: float  # width over height
+    best: float  # width, in CSS pixels
+    most: float
+
+
+class Cell(NamedTuple):
+    row: int
+    rows: int
+    left: float
+    width: float
+
+
+class Arrangement(NamedTuple):
+    cells: list[Cell]  # one for each panel
+    width: float
+    heights: list[float]  # of each row
+
+    def areas(self, skipped: int) -> list[str]:
+        """For CSS's grid-area. So many rows are left free under the main panel."""
+        found = []
+        for cell in self.cells:
+            row = 1 + cell.row + (skipped if cell.row >= self.cells[0].rows else 0)
+            left, right = (
+                round(COLUMNS * edge / self.width) for edge in (cell.left, cell.left + cell.width)
+            )
+            found.append(f"{row}/{left + 2}/span {cell.rows}/span {max(1, right - left)}")
+        return found
+
+
+def for_page(sizes: Sequence[Size], width: float, height: float) -> Arrangement:
+    """Only the main panel and those beside it must fit the height."""
+
+    def cost(plan: Arrangement) -> float:
+        below = sum(plan.heights[plan.cells[0].rows :])
+        return misfit(plan, sizes, 1) + 0.3 * below / height
+
+    return min(candidates(sizes, width, height), key=cost)
+
+
+def for_screen(sizes: Sequence[Size], width: float, height: float) -> Arrangement:
+    """Every panel must fit the height, and larger is better."""
+    sizes = [Size(size.shape, 2 * size.best, 4 * size.most) for size in sizes]
+    return min(
+        candidates(sizes, width, height),
+        key=lambda plan: misfit(plan, sizes, min(1, height / sum(plan.heights))),
+    )
+
+
+def misfit(plan: Arrangement, sizes: Sequence[Size], scale: float) -> float:
+    """How much smaller than their best the panels are. The main one counts double."""
+    short = [
+        min(0, math.log(scale * cell.width / size.best)) ** 2
+        for cell, size in zip(plan.cells, sizes, strict=True)
+    ]
+    return 4 * (sum(short) + short[0])
+
+
+def candidates(sizes: Sequence[Size], width: float, height: float) -> Iterator[Arrangement]:
+    main, *others = sizes
+    for count in range(min(4, len(others)) + 1):
+        for beside in splits(others[:count]):
+            yield arrange(main, beside, wrapped(others[count:], width), width, height)
+
+
+def splits(sizes: list[Size]) -> Iterator[list[list[Size]]]:
+    """Every way to break them into rows."""
+    if not sizes:
+        yield []
+    for count in range(1, len(sizes) + 1):
+        for rest in splits(sizes[count:]):
+            yield [sizes[:count], *rest]
+
+
+def wrapped(sizes: list[Size], width: float) -> list[list[Size]]:
+    rows: list[list[Size]] = []
+    for size in sizes:
+        if not rows or 0.85 * sum(s.best for s in (*rows[-1], size)) > width:
+            rows.append([])
+        rows[-1].append(size)
+    return rows
+
+
+def arrange(
+    main: Size, beside: list[list[Size]], below: list[list[Size]], width: float, height: float
+) -> Arrangement:
+    side = 0.0
+    if beside:  # as wide as makes its rows, together, as tall as the main panel
+        shape = 1 / sum(1 / sum(size.shape for size in row) for row in beside)
+        side = shape * min(height, width / (main.shape + shape))
+        side = min(side, max(sum(size.most + GAP for size in row) for row in beside))
+    first = min(main.most + GAP, main.shape * height, width - side)
+    lengths = [min(width, sum(size.best + GAP for size in row)) for row in below]
+    whole = max([first + side, *lengths])
+    left = (whole - first - side) / 2
+    cells = [Cell(0, len(beside) or 1, left, first)]
+    heights: list[float] = []
+
+    def add_row(row: list[Size], left: float, length: float, weights: list[float]) -> None:
+        widths = [length * weight / sum(weights) for weight in weights]
+        cells.extend(Cell(len(heights), 1, left + sum(widths[:i]), w) for i, w in enumerate(widths))
+        heights.append(max(w / size.shape for w, size in zip(widths, row, strict=True)))
+
+    for row in beside:
+        add_row(row, left + first, side, [size.shape for size in row])
+    stretch = max(1, first / main.shape / sum(heights)) if beside else 1
+    heights[:] = [stretch * each for each in heights] or [first / main.shape]
+    for row, length in zip(below, lengths, strict=True):
+        add_row(row, (whole - length) / 2, length, [size.best for size in row])
+    return Arrangement(cells, whole, heights)

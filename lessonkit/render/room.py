@@ -1,0 +1,76 @@
+"""Estimate the room that text takes, so that a figure can keep enough for any of its frames."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from xml.etree.ElementTree import Element, fromstring
+
+NARROW = re.compile(r"[ .,:;!|'()\[\]fijlrtI/]")
+BROAD = re.compile(r"[A-HJ-Zmw%@×−+=<>→\u2e80-\U0001faff]")
+FULL_WIDTH = re.compile(r"[MW%@\u2e80-\U0001faff]")
+TALL = re.compile(r"<(?:mtr|mfrac|munder|mover|msqrt|mroot|msub|msup)")
+CANDIDATES = 12  # the longest texts, which alone are measured
+
+
+def text_width(text: str) -> float:
+    """In ems."""
+    narrow, broad, full = (len(kind.findall(text)) for kind in (NARROW, BROAD, FULL_WIDTH))
+    return 0.57 * len(text) - 0.27 * narrow + 0.15 * broad + 0.28 * full
+
+
+def longest(texts: Iterable[str]) -> list[str]:
+    return sorted(dict.fromkeys(texts), key=len, reverse=True)[:CANDIDATES]
+
+
+def widest(texts: Iterable[str]) -> str:
+    return max(longest(texts), key=text_width, default="")
+
+
+def widest_table(tables: Iterable[Sequence[Sequence[str]]]) -> list[list[str]]:
+    """One that has every row, with the longest text that each cell ever holds."""
+    return [
+        [max(cells, key=len) for cells in zip_longest(*rows, fillvalue="")]
+        for rows in zip_longest(*tables, fillvalue=())
+    ]
+
+
+def table_width(table: Sequence[Sequence[str]]) -> float:
+    return sum(text_width(widest(cells)) + 1.4 for cells in zip_longest(*table, fillvalue=""))
+
+
+def largest_formulas(formulas: Iterable[str]) -> list[str]:
+    """The longest of each build, since a short one with more rows may be the tallest."""
+    builds: dict[tuple[int, frozenset[str]], str] = {}
+    for mathml in sorted(dict.fromkeys(formulas), key=len, reverse=True):
+        builds.setdefault((mathml.count("<mtr"), frozenset(TALL.findall(mathml))), mathml)
+    first = list(builds.values())[:3]
+    return list(dict.fromkeys([*first, builds[max(builds, key=lambda b: (b[0], len(b[1])))]]))
+
+
+def formula_size(formulas: Iterable[str]) -> tuple[float, float]:
+    """The most that any is wide and high, in ems."""
+    widths, heights = zip(*(measure(fromstring(mathml)) for mathml in formulas), strict=True)
+    return max(1, *widths), max(1, *heights)
+
+
+def measure(element: Element) -> tuple[float, float]:
+    if element.tag == "mtable":
+        rows = [[measure(cell) for cell in row] for row in element]
+        columns = zip_longest(*rows, fillvalue=(0, 0))
+        return (
+            sum(max(width for width, _ in column) + 0.8 for column in columns),
+            sum(max((height for _, height in row), default=0) + 0.3 for row in rows),
+        )
+    if element.tag == "mspace":
+        ems = re.fullmatch(r"([\d.]+)em", element.get("width", ""))
+        return float(ems[1]) if ems else 0, 0
+    if not len(element):
+        text = (element.text or "").strip("\u2061\u2062\u2063")
+        is_spaced = element.tag == "mo" and text not in "()[]{}|‖,." and not element.get("lspace")
+        return text_width(text) * 0.92 + 0.5 * is_spaced, 1.1
+    widths, heights = zip(*map(measure, element), strict=True)
+    if element.tag in ("mfrac", "munder", "mover", "munderover"):
+        return max(widths), sum(heights)
+    if element.tag in ("msub", "msup", "msubsup"):
+        return widths[0] + 0.75 * max(widths[1:], default=0), heights[0] + 0.3
+    return sum(widths) + (element.tag in ("msqrt", "mroot")), max(heights)
