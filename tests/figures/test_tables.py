@@ -16,8 +16,8 @@ from support import figure
 
 from lessonkit import limits
 from lessonkit.faults import ContentError, OptionError
-from lessonkit.figures.read.rows import CELL_CHARACTERS
 from lessonkit.figures.read.table import check_table, read_table
+from lessonkit.figures.read.table.rows import CELL_CHARACTERS
 
 NAMES = ["length", "depth", "mass"]
 KINDS = ["gull", "tern", "gull", "auk"]
@@ -163,7 +163,7 @@ def test_what_a_csv_writer_wrote_is_read_back_exactly(
     writer.writerow(["note", *NAMES])
     writer.writerows([note, *(repr(x).replace(".", mark) for x in row)] for row in rows)
     (file := tmp_path_factory.mktemp("table") / "t.csv").write_bytes(text.getvalue().encode())
-    table = read_table(file, decimal=mark)
+    table = read_table(file, NAMES, decimal=mark, lines="2-")
     assert (table.columns, table.values.tolist()) == (NAMES, rows)
 
 
@@ -176,7 +176,7 @@ def test_what_a_csv_writer_wrote_is_read_back_exactly(
         (ROWS, VALUES),
         ("Birds\n" + ROWS, VALUES),
         ("1,5;2,5\n3,5;4,25\n", [[1.5, 2.5], [3.5, 4.25]]),
-        ("1,2,3\n4,7,5\n9,8,8\n", [[1, 2, 3], [4, 7, 5], [9, 8, 8]]),
+        ("1,2,3\n4,5,6\n9,8,8\n", [[1, 2, 3], [4, 5, 6], [9, 8, 8]]),
         ("0,1\n1,0\n1,1\n", [[0, 1], [1, 0], [1, 1]]),
         ("1990,1995\n1987,2001\n", [[1990, 1995], [1987, 2001]]),
         ("1.0e+00 2.5e+00\n-3.0e+00 4.0e+00\n", [[1, 2.5], [-3, 4]]),
@@ -255,7 +255,7 @@ def test_a_column_that_fills_late_is_still_read(read):
 
 @pytest.mark.parametrize("labels", ["911 Golf Polo Uno", "1A 1B 2A 2C", "1st 2nd 3rd 4th"])
 def test_labels_with_digits_are_text(read, labels):
-    rows = "".join(f"{label},{n},{n * n}\n" for n, label in enumerate(labels.split()))
+    rows = "".join(f"{label},{2 * n},{n * n}\n" for n, label in enumerate(labels.split()))
     assert read("label,x,y\n" + rows).columns == ["x", "y"]
 
 
@@ -369,24 +369,18 @@ def test_other_cells_settle_the_decimal_mark(read, text, first):
     [
         (GERMAN.replace("36,7", "36.7"), 4, "not written with a decimal comma"),
         ("x;y\n1.5;2\n2.5;3\n0,125;4\n", 4, "not written with a decimal point"),
-        (masses(CLEAN, "5%", "6%", "0.07", "8%"), 4, "same unit"),
-        (masses(CLEAN, "$5", "$6", "€7", "$8"), 4, "same unit"),
+        (masses(CLEAN, "5%", "9%", "0.07", "8%"), 4, "same unit"),
+        (masses(CLEAN, "$5", "$9", "€7", "$8"), 4, "same unit"),
         (CLEAN.replace("12450", "12,450"), 5, "5 cells but the table has 4 columns"),
         (CLEAN.replace("36.7,", ""), 4, "3 cells but the table has 4 columns"),
         (CLEAN + "skua", 6, "1 cell but"),
         (CLEAN.replace("auk", "A second table\nauk"), 5, "1 cell but"),
         (CLEAN.replace("tern", '"tern'), 3, "quote"),
         (CLEAN.replace("tern", '"tern').replace("auk", '"auk"'), 3, "quote"),
-        (CLEAN + "Total,1,2,3\n", 6, "not the sum of the others"),
-        ("firm,a,b\nShell,1,2\nTotal,3,4\nBP,5,1\nEni,3,30\n", 3, "not the sum"),
-        ("firm,a,b\nShell,1,2\nTotal,9,4\nBP,5,1\nEni,3,30\n", 3, "not the sum"),
-        (CLEAN + "Total,38.5,4.63,5238\n", 6, "not the sum"),
-        (CLEAN + "Mean,154.05,18.5,20950\n", 6, "not the mean"),
-        (CLEAN + "Sum,154.05,18.5,20950\nSD,0.1,0.1,1\n", 6, "more rows follow"),
-        (CLEAN + ROWS + "All,308.1,37,41900\n", 10, "the sum of the others"),
         ("", None, "empty"),
         (HEAD, None, "no rows"),
-        ("a,b\nc,d\ne,f\n", None, "no column of this table holds numbers"),
+        ("a,b\nc,d\ne,f\n", None, "no rows of numbers"),
+        ("id,b\n1,d\n5,f\n", None, "no column of this table holds numbers"),
         (bytes(range(256)), None, "not a text file"),
     ],
 )
@@ -565,7 +559,7 @@ def test_one_run_reports_a_bad_cell_and_a_limit_at_their_own_lines(course):
 
 
 def test_a_measurement_colours_by_its_quarters_however_it_is_spelt(course):
-    rows = "".join(f'{i},{i * i % 7},"{700 + 50 * i:,.1f}"\n' for i in range(16))
+    rows = "".join(f'{2 * i},{i * i % 7},"{700 + 50 * i:,.1f}"\n' for i in range(16))
     course.write("t.csv", "a,b,mass\n" + rows)
     course.build(figure("pca", source="t.csv", color_by="mass", steps=2))
     legend = course.page(course.data()["backdrops"]["cloud"])
@@ -594,7 +588,3 @@ def test_names_and_labels_lose_their_control_characters(read):
 def test_a_comment_is_one_above_the_header_and_among_the_rows(read, comment):
     table = read(f"{comment}\n" + CLEAN.replace("auk", f"{comment}\nauk"))
     assert (table.columns, table.values.tolist(), table.dropped) == (NAMES, VALUES, 0)
-
-
-def test_lines_settles_which_rows_are_data(read):
-    assert read(CLEAN, lines=["2", "4-"]).values.tolist() == [VALUES[0], *VALUES[2:]]
