@@ -374,3 +374,11 @@ def test_whatever_is_inserted_the_result_is_the_clean_one_or_a_fault(read):
         assert table.columns == list("abcdef"[: values.shape[1]]), seed
         clean += 1
     assert clean > 100
+
+
+def test_the_lines_that_a_fault_advises_work_as_written(course):
+    course.write("t.csv", "\n".join([HEAD, *ROWS[:7], summary("Typical", np.median, MARKS[:7])]))
+    [fault] = course.faults(figure("pca", source="t.csv", steps=2))
+    assert "'lines: [2-8]'" in fault
+    course.build(figure("pca", source="t.csv", steps=2, lines="[2-8]"))
+    assert np.isclose(sum(course.data()["values"]["variances"]), np.var(MARKS[:7], axis=0).sum())
