@@ -21,8 +21,12 @@ RESTYLED = {
     **{f"<mo>{prime}</mo>": f'<mo class="prime">{prime}</mo>' for prime in "′″‴"},
     '<mo stretchy="false">\u20d7': '<mo stretchy="false" class="vector">→',
     '<mo stretchy="true">\u0332': '<mo stretchy="true" class="rule">\u0332',
+    "\u20db</mo>": "˙˙˙</mo>",  # WebKit draws nothing for a mark that has no width
+    "\u20dc</mo>": "˙˙˙˙</mo>",
 }
 TO_RESTYLE = re.compile("|".join(map(re.escape, RESTYLED)))
+# Chromium sizes a \big bracket only in a row, so not as the base of \big|_{x=0}.
+SIZED_BASE = re.compile(r"(<msub>|<msup>|<msubsup>)(<mo [^>]*minsize[^>]*>[^<]*</mo>)")
 HTML_ENTITY = re.compile(r"&(?!(?:lt|gt|amp|quot);)[A-Za-z]+;")
 DEEPEST = 100  # math-core recurses, and overflowing its stack would kill the process
 
@@ -65,6 +69,8 @@ class Typesetter:
             mathml = HTML_ENTITY.sub(lambda entity: html.unescape(entity[0]), mathml)
         if PACKING in mathml:
             mathml = PACKED.sub(typeset_packed, mathml)
+        if "minsize" in mathml:
+            mathml = SIZED_BASE.sub(r"\1<mrow>\2</mrow>", mathml)
         return TO_RESTYLE.sub(lambda found: RESTYLED[found[0]], close_grids(mathml))
 
     def advice(self, cause: str) -> str:

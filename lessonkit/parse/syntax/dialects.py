@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 # In the prose that is searched, NULs stand for code, formulas, tags, escapes and addresses.
 CALLOUT = "write '/// note | Title', the text, and a '///' line"
@@ -40,6 +41,12 @@ SPELLINGS = [
 CLUE = re.compile(r"!!!|\?\?\?|=== |:::|%%|[{@]|<!|\[\[|\[(?i:toc)|ref\(| =[\dx]")
 
 
+@lru_cache(maxsize=1)
+def link_names(source: str) -> set[str]:
+    """With a line `[paper]: address`, [[paper]] is a link between brackets."""
+    return set(re.findall(r"\[([^\[\]\n]+)\]:", source.lower()))
+
+
 def foreign_marks(prose: str, source: str) -> Iterator[tuple[int, str]]:
     """The offset of each in `prose`, and its message. `source` is the whole chapter."""
     if not CLUE.search(prose):
@@ -48,7 +55,7 @@ def foreign_marks(prose: str, source: str) -> Iterator[tuple[int, str]]:
     for pattern, advice in SPELLINGS:
         for mark in re.finditer(pattern, prose, re.M):
             parts = mark.groupdict()
-            is_link = "page" in parts and f"[{parts['page']}]:".lower() in source.lower()
+            is_link = "page" in parts and parts["page"].lower() in link_names(source)
             if not is_link and mark.end() not in seen:
                 seen.add(mark.end())
                 typed = re.sub("\0+", "…", mark[0].partition("\n")[0])[:40].strip()
