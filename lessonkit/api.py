@@ -10,7 +10,7 @@ from lessonkit.figures.draw.picture import Picture
 from lessonkit.figures.figure import Figure, Frame, Panel
 from lessonkit.figures.formats import number, percent
 from lessonkit.figures.hints import Between
-from lessonkit.figures.interact import interact
+from lessonkit.figures.interact import interact, interactive
 from lessonkit.figures.linalg import Array
 from lessonkit.figures.read.table import Table, read_table
 from lessonkit.figures.sources import ImageSize, ImageSource, TableSource, load_image, make_cloud
@@ -20,6 +20,7 @@ from lessonkit.figures.widgets import (
     FloatLogSlider,
     FloatSlider,
     IntSlider,
+    Layout,
     RadioButtons,
     Select,
     SelectionSlider,
@@ -29,7 +30,7 @@ from lessonkit.figures.widgets import (
 )
 from lessonkit.palette import DROPPED, FIRST, GROUPS, INK, KEPT, MUTED, PAPER, RULE, SECOND
 
-interactive = interact_manual = interact  # with every frame drawn ahead, they are all the same
+interact_manual = interact  # with every frame drawn ahead, there is nothing to wait for
 
 __all__ = [
     "DROPPED",
@@ -55,6 +56,7 @@ __all__ = [
     "ImageSize",
     "ImageSource",
     "IntSlider",
+    "Layout",
     "OptionError",
     "Panel",
     "Picture",

@@ -33,7 +33,8 @@ class Report(NamedTuple):
         drafts = f", left out {count(self.drafts, 'draft')}" if self.drafts else ""
         print(
             f"Built {count(pages, 'page')}{drafts}; figures: {self.computed} computed, "
-            f"{self.reused} reused; {size:.1f} MB in {self.seconds:.2f} s",
+            f"{self.reused} reused; {size:.1f} MB in {self.seconds:.2f} s\n",
+            end="",  # one write, which Ctrl-C cannot cut in two
             flush=True,
         )
 

@@ -3,9 +3,10 @@
 import ast
 import io
 import os
-import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -68,6 +69,10 @@ def run_script(file: Path) -> Figure:
     os.chdir(file.parent)
     matplotlib.use("module://lessonkit.figures.pyplot_backend")
     matplotlib.use = lambda *_, **__: None  # a script's own choice of window does not matter here
+    if b"ipywidgets" in file.read_bytes() and find_spec("ipywidgets"):  # as in @widgets.interact
+        ours = {"interact": interact.interact, "interactive": interact.interactive}
+        for name in ("ipywidgets", "ipywidgets.widgets"):
+            vars(import_module(name)).update(ours, interact_manual=interact.interact)
     with redirect_stdout(io.StringIO()) as printed:
         module = run_file(file, as_script=True)
     return figure_of_script(vars(module), file, printed.getvalue())
@@ -79,8 +84,8 @@ def figure_of_script(namespace: dict[str, Any], file: Path, printed: str) -> Fig
             return cell.as_figure(namespace)
         case [_, _, *_]:
             cause = "a file is one figure, and this calls interact more than once; split it"
-        case _ if "ipywidgets" in sys.modules:
-            cause = "ipywidgets needs a kernel; import interact from lessonkit.api instead"
+        case _ if any(type(v).__module__.startswith("ipywidgets.") for v in namespace.values()):
+            cause = "these widgets need a kernel; give them to interact, as its keywords"
         case _:
             return interact.script_figure(namespace, printed)
     raise ContentError(Fault(Place(file, 1), cause))

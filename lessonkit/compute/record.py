@@ -147,6 +147,8 @@ class Recorder:
             )
 
     def finish_chart(self, panel: PanelData, drawings: list[Drawing]) -> None:
+        if len(drawings) > 1 and not any(drawing.has_data for drawing in drawings):
+            raise ValueError("nothing is drawn on the axes in any frame; plot something on them")
         left, top, right, bottom = union({drawing.box for drawing in drawings})
         box = math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
 

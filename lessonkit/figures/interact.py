@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import redirect_stdout
 from functools import partial, wraps
+from types import SimpleNamespace
 from typing import Any
 
 import matplotlib.figure
@@ -27,6 +28,12 @@ def interact(function: Callable[..., Any] | None = None, /, **controls: Any) -> 
         return partial(interact, **controls)
     cells.append(Cell(function, controls))
     return function
+
+
+def interactive(function: Callable[..., Any], /, **controls: Any) -> SimpleNamespace:
+    """Cells often go on to lay out the widget that this returns, which does nothing here."""
+    interact(function, **controls)
+    return SimpleNamespace(children=[SimpleNamespace(layout=SimpleNamespace())])
 
 
 class Cell:

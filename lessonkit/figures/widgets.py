@@ -31,6 +31,7 @@ def widget(value: Any = NO_START, **attributes: Any) -> SimpleNamespace:
 IntSlider = partial(widget, min=0, max=100, step=1)
 FloatSlider = partial(widget, min=0.0, max=100.0, step=FLOAT_STEP, is_float=True)
 FloatLogSlider = partial(widget, min=0.0, max=4.0, step=FLOAT_STEP, base=10.0, is_float=True)
+Layout = widget
 Checkbox = ToggleButton = partial(widget, options=[False, True])
 Dropdown = RadioButtons = Select = SelectionSlider = ToggleButtons = partial(widget, options=[])
 

@@ -126,6 +126,7 @@ def test_controls_are_read_as_ipywidgets_reads_them(given, default, values, star
     [
         ("x = 1", 1, "nothing is drawn"),
         ("def f(n): plt.figure()\ninteract(f, n=(1, 2))", 4, "nothing is drawn"),
+        ("def f(n): plt.subplots()\ninteract(f, n=(1, 2))", 4, "nothing is drawn"),
         ("def f(n): plt.plot([1 / (2 - n)])\ninteract(f, n=(1, 3))", 4, "zero (at n=2)"),
         (
             "def f(name): ...\ninteract(f, name='Ann')",

@@ -28,6 +28,7 @@ class Drawing(NamedTuple):
     text_size: float
     handle: Point | None = None
     description: str = ""  # for a frame that has no alt text
+    has_data: bool = True
 
 
 def union(boxes: Iterable[Box]) -> Box:

@@ -38,7 +38,15 @@ def draw_plot(figure: matplotlib.figure.Figure, handle: Handle = None) -> Drawin
     box = grown(union(mark.box for mark in renderer.marks), MARGIN)
     usual_size = next(iter(renderer.text_sizes.most_common(1)), (0, 0))[0]
     point = None if handle is None else handle_point(handle, figure.axes[0], renderer)
-    return Drawing(renderer.marks, box, MEASURED_FONT, usual_size, point, description_of(figure))
+    return Drawing(
+        renderer.marks,
+        box,
+        MEASURED_FONT,
+        usual_size,
+        point,
+        description_of(figure),
+        has_data(figure),
+    )
 
 
 def draw_figure(figure: matplotlib.figure.Figure, whole_markers: bool = False) -> Renderer:
@@ -67,6 +75,11 @@ def draw_figure(figure: matplotlib.figure.Figure, whole_markers: bool = False) -
 
 
 def has_content(figure: matplotlib.figure.Figure) -> bool:
+    return len(figure.get_children()) > 1  # besides its background
+
+
+def has_data(figure: matplotlib.figure.Figure) -> bool:
+    """Whether it shows more than bare axes."""
     drawn = (a.has_data() or a.texts or a.tables or a.artists for a in all_axes(figure))
     return bool(any(drawn) or figure.images or figure.artists or figure.patches or figure.texts)
 
