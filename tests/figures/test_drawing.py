@@ -28,6 +28,7 @@ PLOTS = {
     "picture from below": lambda ax: ax.imshow(
         GRID, origin="lower", extent=(3, 0, 0, 2), alpha=0.6
     ),
+    "tall picture": lambda ax: ax.imshow(np.arange(900)[:, None] % 9 == [0, 4], aspect="auto"),
     "smooth picture": lambda ax: ax.imshow(GRID, interpolation="bicubic"),
     "contours": lambda ax: ax.contourf(GRID),
     "mesh": lambda ax: ax.pcolormesh(GRID, shading="gouraud"),

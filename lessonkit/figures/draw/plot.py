@@ -21,7 +21,6 @@ from lessonkit.palette import PAPER
 
 MOST_BYTES = 200_000  # of shapes in one axes. More are drawn as pixels
 POINT_BYTES, SHAPE_BYTES = 12, 70
-MOST_PIXELS = 1_000  # on a side. A larger picture is first reduced to the size that it is shown at
 BLOCKS = ("auto", "antialiased", "nearest")  # ways to enlarge a picture that show its pixels
 MARGIN = 3
 Handle = Any  # as in Frame.handles, or None
@@ -116,8 +115,7 @@ def prepare(axes: Axes) -> None:
     crowded = is_crowded(marks)
     for mark in marks:
         if isinstance(mark, AxesImage):
-            is_small = max(mark.get_size()) <= MOST_PIXELS
-            if is_small and type(mark) is AxesImage and mark.get_interpolation() in BLOCKS:
+            if type(mark) is AxesImage and mark.get_interpolation() in BLOCKS and is_enlarged(mark):
                 mark.set_interpolation("none")  # matplotlib then hands over the pixels as they are
         elif crowded or isinstance(mark, QuadMesh | TriMesh):
             mark.set_rasterized(True)
@@ -126,6 +124,14 @@ def prepare(axes: Axes) -> None:
             axes.patch.set_gid(EXACT_GROUND)
     if is_coloured(axes.patch):
         axes.patch.set_gid(EXACT_GROUND)
+
+
+def is_enlarged(image: AxesImage) -> bool:
+    """Otherwise it needs matplotlib's averaging, since a browser would drop rows or columns."""
+    assert image.axes
+    rows, columns = image.get_size()
+    width, height = image.axes.bbox.size * 72 / image.axes.figure.dpi
+    return bool(rows <= height and columns <= width)
 
 
 def needs_light_ground(mark: Artist) -> bool:
