@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 SETTING = re.compile(
-    r"""(?:^|(?<=[{,])) *["']?(?P<name>[\w-]{1,20})["']? *[:=] *["']?(?P<value>\w+)["']?"""
-    r" *(?=$|[,}#])",
+    r"""(?:^|(?<=[{,])) *["']?(?P<name>[\w-]{1,20})["']? *[:=：][ \t\xa0]*"""
+    r"""["']?(?P<value>\w+)["']? *(?=$|[,}#])""",
     re.M,
 )
 YES, NO = "true|yes|y|on|1", "false|no|n|off|0"
@@ -39,7 +39,7 @@ def draft_settings(settings: str) -> Iterator[tuple[int, str]]:
 
 def misplaced_drafts(prose: str) -> Iterator[tuple[int, str]]:
     """The same in prose, where it must be a whole line, and "Public: no" is only a sentence."""
-    for line in SETTING.finditer(prose) if ":" in prose or "=" in prose else ():
+    for line in SETTING.finditer(prose):
         is_whole = not line.start() or prose[line.start() - 1] == "\n"
         if is_whole and means_draft(line["name"], line["value"].lower()):
             yield line.start(), message(line)

@@ -15,6 +15,7 @@ QUOTING = "write TeX between single quotes, which keep backslashes"
 # Between double quotes, YAML turns the start of \beta or \theta into a control character.
 # A tab or a line break may be meant, but not in a formula.
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+NAME = re.compile(r"^[ \xa0]*[\w-]+:[ \xa0]*", re.M)
 NUMBER_SIGN = re.compile(r" +#(?:[^\s#].*| \d+(?:[:.,].*| *$))", re.M)  # not "# a comment"
 TAG_OR_ANCHOR = re.compile(r"(?!!!str )[!&]\S*")
 
@@ -29,6 +30,8 @@ def read_mapping(text: str, start: Place) -> dict[str, Entry]:
     def place(line: int) -> Place:
         return Place(start.file, (start.line or 1) + line)
 
+    # Pasted from a web page, the spaces around a name may be no-break ones.
+    text = NAME.sub(lambda name: name[0].replace("\xa0", " "), text)
     try:
         root = yaml.compose(text, LOADER)
     except yaml.YAMLError as error:

@@ -12,7 +12,7 @@ from lessonkit.tex.dialect import MACROS, PACKED, PACKING, translate, unpack
 from lessonkit.tex.error import TexError as TexError
 from lessonkit.tex.groups import PIECE, step
 from lessonkit.tex.percent import settle_percent_signs
-from lessonkit.tex.rows import close_grids, lay_out
+from lessonkit.tex.rows import close_grids, lay_out, lay_out_inline
 from lessonkit.tex.shorthands import Shorthands, is_unbalanced
 
 # Hooks for math.css: the theme's colours, and marks that the font would set in the wrong place.
@@ -49,7 +49,7 @@ class Typesetter:
         tex = translate(self.shorthands.expand(settle_percent_signs(tex, display)))
         if depth > 10 or (len(tex) > DEEPEST and nesting(tex) > DEEPEST):
             raise TexError("this formula is nested too deeply; simplify it", 0)
-        tex = lay_out(tex) if display else tex
+        tex = lay_out(tex) if display else lay_out_inline(tex)
         try:
             mathml = self.converter.convert_with_global_state(tex, displaystyle=display)
         except LatexError as error:

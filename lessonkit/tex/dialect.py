@@ -90,7 +90,7 @@ RULES: list[tuple[str, str, Rewrite]] = [
     ("", rf"\\(?:tiny|(?:script|footnote|normal)size|small|[Ll]arge|LARGE|[Hh]uge){END}", ""),
     ("break", rf"\\(?:allow|no)break{END}", ""),
     # Symbols
-    ("{", rf"{SIZED}\{{ *(\\[A-Za-z]+|\\?[^\s{{}}\\]|\\[{{}}]) *\}}", r"\1\2 "),
+    ("{", rf"{SIZED}\{{ *(\\[A-Za-z]+|\\?[^\s{{}}\\]|\\[{{}}]) *\}}", r"\1 \2 "),
     ("<", f"{SIZED}<", r"\1\\langle "),
     (">", f"{SIZED}>", r"\1\\rangle "),
     ("\\not", r"\\not(?: *\\!)+", r"\\not"),

@@ -4,7 +4,8 @@ import re
 
 from lessonkit.tex.error import TexError
 
-SIGN = re.compile(r"\\(?:text[a-z]*|[mh]box|tag\*?)\s*\{[^{}\n]*\}|\\.|(?P<sign>%)")
+TEXT = r"\\(?:text(?!color|style)[a-z]*|[mh]box|tag\*?)\s*\{(?:[^{}]|\{[^{}]*\})*+\}"
+SIGN = re.compile(rf"{TEXT}|\\.|(?P<sign>%)")
 # A number that is no index or power, and the space that may part it from its unit.
 NUMBER = re.compile(r"(?<![\^_\d.])[\d.]*\d(?:(?P<thin>\\[,;:! ]|~)|(?P<space> ))? *\Z")
 INDEX = re.compile(r"[\^_]\d\Z")

@@ -2,6 +2,7 @@
 
 import re
 
+from lessonkit.tex.error import TexError
 from lessonkit.tex.groups import PIECE, step
 
 NUMBERED = re.compile(r"\\begin\s*\{(?:align|gather|multline)\*?\}")
@@ -32,6 +33,16 @@ def lay_out(tex: str) -> str:
     if marks or (equation and not equation[1]):
         return raise_marks(f"\\begin{{equation}}{body}\n\\end{{equation}}")
     return body
+
+
+def lay_out_inline(tex: str) -> str:
+    r"""math-core would pass over the \\ of $x = 1 \\ y = 2$, and run the rows together."""
+    if "\\\\" not in tex or "\\\\" not in top_level(re.sub(r"\\\\\s*$", "", tex)):
+        return tex
+    if "\\begin" not in tex and (doubled := re.search(r"\\\\([A-Za-z]{2,})", tex)):
+        message = f"{doubled[0]} starts a new row; write \\{doubled[1]}, or put a space after \\\\"
+        raise TexError(message, tex.count("\n", 0, doubled.start()))
+    return lay_out(tex)
 
 
 def close_grids(mathml: str) -> str:

@@ -38,6 +38,7 @@ def test_arithmetic_and_code_are_text(course, text):
         ("**注意：**这是", "<p><strong>注意：</strong>这是</p>"),
         ("w[k]($x$, y)", "<p>w[k](⟨x⟩, y)</p>"),
         ("[a [b](#) c](#)", "<p>[a <a>b</a> c](#)</p>"),
+        ("<b>a</b><br>b <i>c\n\nd</i>", "<p><b>a</b><br>b <i>c</p><p>d</i></p>"),
         ("<del>\n\na\n\n</del>", "<del><p>a</p></del>"),
     ],
 )
@@ -61,6 +62,11 @@ def test_markup(course, markdown, expected):
 )
 def test_addresses(markdown, targets):
     assert [slot.target for slot in parse(markdown).slots if isinstance(slot, Link)] == targets
+
+
+def test_words_between_angle_brackets_are_kept():
+    text = parse("If a<b and c>d, give <file name> a List<int>.\n\n<b>Now</b>").html
+    assert "If a&lt;b and c&gt;d, give &lt;file name&gt; a List&lt;int&gt;." in text
 
 
 def test_alt_text_loses_its_markup():

@@ -24,6 +24,7 @@ from lessonkit import limits
         "Type $ and then $ again.",
         "Dear ($$$) or cheap.",
         r"Set $HOME to C:\Users\lambda for $5.",
+        r"\newcommand{\R}{x} defines a macro.",
         r"Start with \begin{document} as usual.",
     ],
 )
@@ -357,6 +358,7 @@ def test_harmless_escapes_in_front_matter_are_read(course):
         ("<textarea>a<!-- secret -->b</textarea>", "<textarea>ab</textarea>"),
         ('[a][b]\n\n[b]: # "c<!-- secret -->"', 'title="c"'),
         ('[a](# "c<!-- secret -->")', 'title="c"'),
+        ("`a <!-- secret\n\n--> b`", "`a  b`"),
         ("a <!--> b <!-- secret -->", "a  b"),
         ("`<!-- a -->`", "&lt;!-- a --&gt;"),
     ],

@@ -31,6 +31,8 @@ from support import figure
         ("<div>%%private\nnote%%</div>", "<!-- and -->"),
         ("%%\n\nprivate", "<!-- and -->"),
         ("{% comment %}private{% endcomment %}", "<!-- and -->"),
+        ("<!- private ->", "<!-- and -->"),
+        ("[//]: # (private\nnote)", "<!-- and -->"),
         ("<!— private —>", "<!-- and -->"),
         ("```{r, echo=FALSE}\nkey\n```", "'echo=FALSE' hides no code"),
     ],
@@ -108,6 +110,7 @@ def test_a_folded_callout_stays_folded(course, sign, tag):
         ("---\ndraft: false\npublished: false\n---", 3),
         ("+++\npublished = false\n+++", 2),
         ("# Exam\ndraft: true", 2),
+        ("---\ndraft：true\n---", 2),
         ("# Exam\n\nBy me.\nDraft: True\n", 4),
         ("# Exam\n\n---\ntitle: A\ndraft: true\n---", 5),
         ("---\ntitle: Exam\n---\ndraft: true", 4),
@@ -118,6 +121,11 @@ def test_a_page_that_was_meant_as_a_draft_is_not_published(course, markdown, lin
     (fault,) = course.faults(f"{markdown}\n\nAnswers")
     assert fault.startswith(f"index.md:{line}: ")
     assert "write 'draft: true'" in fault
+
+
+def test_no_break_spaces_in_front_matter(course):
+    course.write("exam.md", "---\ntitle:\xa0Exam\ndraft:\xa0true\n---\nAnswers")
+    assert "left out 1 draft" in course.build("# Home").out
 
 
 def test_other_keys_are_ignored(course):

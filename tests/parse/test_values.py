@@ -102,3 +102,22 @@ def test_controls_are_named(typed, settings):
 def test_a_control_is_named_once():
     with pytest.raises(NoValue, match="twice"):
         read_settings("k=1, k=2")
+
+
+GRID = """\
+import numpy as np
+from lessonkit.api import Figure, Frame
+
+def figure():
+    def frame(degree, ridge):
+        values = {"error": degree + ridge}
+        return Frame({"a": 255 * np.eye(2)}, {"d": str(degree)}, "A square.", values=values)
+    return Figure({"degree": [1, 2, 3], "ridge": [0.5, 0]}, frame)
+"""
+
+
+def test_a_frame_is_found_by_several_controls(course):
+    course.write("figures/mine.py", GRID)
+    course.write("later.md", figure("mine", "fit"))
+    text = "{{ fit.at[degree=3, ridge=0].error }}, ${{ fit.at[degree=2].error }}$"
+    assert shown(course, text) == "<p>3, ⟨2.5⟩</p>"

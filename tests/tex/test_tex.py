@@ -125,6 +125,10 @@ def test_a_last_rule_closes_the_grid(course, columns, top):
     assert "border" not in inner
 
 
+def test_rows_in_a_sentence_stay_apart(course):
+    assert course.article(r"So $x = 1 \\ y = 2$ and $z \\$ hold.").count("<mtr>") == 2
+
+
 def test_signs_in_text_keep_their_spaces(course):
     assert shown(course, r"$\text{5\% of a_b & #c}$") == "<p>⟨5% of a_b & #c⟩</p>"
 
@@ -213,6 +217,7 @@ def test_each_row_keeps_its_number(course, tex, symbols):
         (r"$$x \label{eq:svd}$$ \eqref{eq:sdv}", "did you mean 'eq:svd'?"),
         (r"$$x \label{a}$$ $$y \label{a}$$", "the label 'a' is already used"),
         (r"$\frac{1}{2$", "wrong TeX"),
+        (r"$\\alpha$", r"write \alpha"),
         (r"$\def\a{\a}\a$", "wrong TeX"),
         (r"$\def\a{\mathop{\a}}\a$", "nested too deeply"),
         pytest.param("$" + "{" * 50_000 + "$", "nested too deeply", id="braces"),
@@ -229,6 +234,7 @@ def test_wrong_tex(course, markdown, words):
     [
         (r"\text{file}\_a", "file_a"),
         (r"f'\'(x)", "f″(x)"),
+        (r"\text{a % {b} c}", "a % b c"),
         (r"\text{PACKEDabc}", "PACKEDabc"),
         (r"\text{PACKED61}", "PACKED61"),
     ],

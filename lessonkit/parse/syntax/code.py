@@ -19,6 +19,7 @@ HIDING_OPTION = re.compile(
     r"(?:^ *[`~]{3}.*[ ,](?=(?:echo|include) *= *F)|^#\| *(?=(?:echo|include): *f|code-fold: *t)"
     r"|^:?tags:.*\b(?=(?:hide|remove)[-_](?:input|cell)))(?P<option>[\w-]+(?: *[:=] *\w+)?)"
 )
+HIDING_ADVICE = "remove the block, or remove this option and fold the block in '/// details'"
 
 
 def closes(fence: str, line: Line) -> bool:
@@ -50,7 +51,7 @@ class FencedCode(Block):
             )
         for line in [first, *body] if directive else ():
             if option := HIDING_OPTION.search(line.text):
-                message = f"'{option['option']}' hides no code here; remove it, or the block"
+                message = f"'{option['option']}' hides no code here; {HIDING_ADVICE}"
                 self.state.fault(line.number, message)
         add_code(self, parent, body, language)
 

@@ -14,7 +14,7 @@ SPELLINGS = [
     (r"^:{3,} *[^\s:].*", BLOCKS),
     (
         r"(?<![\d%])%%(?s:.*?)%%|^%%(?!\w)|(?<![\d%])%%$|\{%-? *comment\b|\{::comment\}|\{>>|\{# "
-        r"|<![–—]",
+        r"|<! ?[-–—]|^\[(?://|comment)\]: *(?:#|<>)",
         "write a comment between <!-- and -->",
     ),
     (r"(?i:^\[\[?_?toc_?\]\]?$|\{:toc\})", "remove it, since every page lists its sections"),
@@ -38,7 +38,7 @@ SPELLINGS = [
         'use HTML for attributes, as in <img src="a.png" width="50%">; a heading takes {#id}',
     ),
 ]
-CLUE = re.compile(r"!!!|\?\?\?|=== |:::|%%|[{@]|<!|\[\[|\[(?i:toc)|ref\(| =[\dx]")
+CLUE = re.compile(r"!!!|\?\?\?|=== |:::|%%|[{@]|<!|\[\[|\[(?i:toc)|\]:|ref\(| =[\dx]")
 
 
 @lru_cache(maxsize=1)

@@ -63,7 +63,8 @@ def span_at(text: str, start: int, opener: str) -> Span:
         if (end := text.find(closer, start + 2)) >= 0:
             return Span("comment", opener, start, end + len(closer))
     elif opener[0] == "`":
-        if found := re.compile(f"(?<!`){closer}(?!`)").search(text, after):
+        found = re.compile(f"(?<!`){closer}(?!`)").search(text, after)
+        if found and (len(opener) > 2 or "\n\n" not in text[after : found.end()]):
             return Span("code", opener, start, found.end())
     elif opener == "$":
         if found := inline_formula(text, start):

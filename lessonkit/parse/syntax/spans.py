@@ -26,7 +26,8 @@ SPAN = re.compile(
     + "|".join(
         [
             rf"(?P<opener>{OPENER})",
-            r"(?P<definition>(?m:^)\\(?:(?:re)?newcommand|DeclareMathOperator)\b[^\n]*)",
+            r"(?P<definition>(?m:^)\\(?:(?:re)?newcommand|DeclareMathOperator)\b"
+            r"[^\n]*?\} *(?:%[^\n]*)?(?m:$))",
             r"\\(?P<reference>(?:eq)?ref\{[^{}]*\})",
             r"(?P<escape>\\[^A-Za-z\n])",
             r"(?P<verbatim>(?i:<(?P<element>pre|code|script|style|textarea)\b"
@@ -49,6 +50,8 @@ PUNCTUATION = re.compile(r"[.,;:?]?")
 SWALLOWING_TAG = re.compile(r"<(?:script|style|textarea|title|xmp|plaintext|noembed)\b", re.I)
 # So would one of these, but with its closing tag it is at home in a sentence.
 HIDING_TAG = re.compile(r"<(iframe|select|template|noscript|noframes)(?![\w-])", re.I)
+# One with no attribute's value, of an element that needs a closing tag.
+BARE_TAG = re.compile(r"<(?!(?:br|hr|wbr|input|p|li|d[dt]|t[dhr]) *>)([A-Za-z]\w*)[^=/]*>", re.I)
 LINE_END = re.compile(r" *$", re.M)
 
 
@@ -180,14 +183,18 @@ class Scan:
         return self.raw(rewrite_tag(match[0], self.line, self.state))
 
     def is_left_open(self, tag: re.Match[str]) -> bool:
-        if not (hiding := HIDING_TAG.match(tag[0])):
+        """Then it is a mention, or no tag at all, as in List<int> or "if a<b and c>d"."""
+        hiding = HIDING_TAG.match(tag[0])
+        bare = None if self.in_html else BARE_TAG.fullmatch(tag[0])
+        if not (found := hiding or bare):
             return False
-        closer = f"</{hiding[1].lower()}"
+        closer = f"</{found[1].lower()}"
         if self.last_closers.get(closer, 0) >= tag.end():
             return False
         # One that ends a line of HTML, or is a block by itself, may close after a blank line.
         stands_apart = (self.in_html or not tag.start()) and LINE_END.match(self.text, tag.end())
-        return not (stands_apart and closer in self.state.source.lower())
+        is_name_alone = not hiding and " " not in tag[0]
+        return not ((stands_apart or is_name_alone) and closer in self.state.closing_tags)
 
     @cached_property
     def last_closers(self) -> dict[str, int]:

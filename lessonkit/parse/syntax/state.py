@@ -1,6 +1,8 @@
 """What the extensions learn about one Markdown file while they parse it."""
 
+import re
 from collections import Counter, defaultdict, deque
+from functools import cached_property
 from pathlib import Path
 
 from lessonkit.faults import Fault, Place
@@ -38,6 +40,10 @@ class ChapterState:
         self.open_tags = 0  # how many HTML elements, such as <details>, hold the block in hand
         # Python-Markdown finds links after line numbers are gone, so these are noted first.
         self.link_lines: defaultdict[str, deque[int]] = defaultdict(deque)
+
+    @cached_property
+    def closing_tags(self) -> set[str]:
+        return set(re.findall(r"</\w+", self.source.lower()))
 
     def at(self, line: int | None) -> Place:
         return Place(self.file, line)
