@@ -25,8 +25,9 @@ RESTYLED = {
     "\u20dc</mo>": "˙˙˙˙</mo>",
 }
 TO_RESTYLE = re.compile("|".join(map(re.escape, RESTYLED)))
-# Chromium sizes a \big bracket only in a row, so not as the base of \big|_{x=0}.
-SIZED_BASE = re.compile(r"(<msub>|<msup>|<msubsup>)(<mo [^>]*minsize[^>]*>[^<]*</mo>)")
+# A \big bracket gets its size only in a row. Chromium finds none around the base of \big|_{x=0},
+# and WebKit none in a table's cell, where every numbered equation stands.
+SIZED = re.compile(r"(<msub>|<msup>|<msubsup>)?(<mo [^>]*minsize[^>]*>[^<]*</mo>)")
 HTML_ENTITY = re.compile(r"&(?!(?:lt|gt|amp|quot);)[A-Za-z]+;")
 DEEPEST = 100  # math-core recurses, and overflowing its stack would kill the process
 
@@ -70,7 +71,7 @@ class Typesetter:
         if PACKING in mathml:
             mathml = PACKED.sub(typeset_packed, mathml)
         if "minsize" in mathml:
-            mathml = SIZED_BASE.sub(r"\1<mrow>\2</mrow>", mathml)
+            mathml = with_sized_in_rows(mathml)
         return TO_RESTYLE.sub(lambda found: RESTYLED[found[0]], close_grids(mathml))
 
     def advice(self, cause: str) -> str:
@@ -92,6 +93,13 @@ class Typesetter:
         except LatexError as error:
             return "Unknown command" not in str(error)
         return True
+
+
+def with_sized_in_rows(mathml: str) -> str:
+    has_cells = "<mtd" in mathml
+    return SIZED.sub(
+        lambda m: f"{m[1] or ''}<mrow>{m[2]}</mrow>" if m[1] or has_cells else m[0], mathml
+    )
 
 
 def nesting(tex: str) -> int:

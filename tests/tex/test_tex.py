@@ -125,6 +125,10 @@ def test_a_last_rule_closes_the_grid(course, columns, top):
     assert "border" not in inner
 
 
+def test_a_sized_bracket_in_a_numbered_equation_has_a_row(course):
+    assert course.article(r"$$\Big( a \Big) \label{a}$$").count("<mrow><mo minsize") == 2
+
+
 def test_rows_in_a_sentence_stay_apart(course):
     assert course.article(r"So $x = 1 \\ y = 2$ and $z \\$ hold.").count("<mtr>") == 2
 
