@@ -130,8 +130,8 @@ def is_enlarged(image: AxesImage) -> bool:
     """Otherwise it needs matplotlib's averaging, since a browser would drop rows or columns."""
     assert image.axes
     rows, columns = image.get_size()
-    width, height = image.axes.bbox.size * 72 / image.axes.figure.dpi
-    return bool(rows <= height and columns <= width)
+    box, pixels_in_a_point = image.axes.bbox, image.axes.figure.dpi / 72
+    return bool(rows <= box.height / pixels_in_a_point and columns <= box.width / pixels_in_a_point)
 
 
 def needs_light_ground(mark: Artist) -> bool:
