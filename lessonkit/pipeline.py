@@ -48,7 +48,7 @@ def build(
     with locked(project.cache), taking_notes() as notes:
         try:
             lesson = read_lesson(project, store)
-            theme = Theme(project)
+            theme = Theme(project, store)
             figures = compute_figures(lesson, project, store, supervision or Supervision())
             site = render_site(lesson, figures, theme, project, store)
             publish(site, project.output)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from lessonkit import limits
+from lessonkit.documents import without_svg_metadata
 from lessonkit.faults import ContentError, Fault, Place
 from lessonkit.model import Chapter, Settings
 from lessonkit.parse.drafts import draft_settings
@@ -72,7 +73,7 @@ def parse_chapter(
             state.fault(line, message)
     parser = make_parser(state)
     try:
-        rendered = parser.md.convert(body)
+        rendered = without_svg_metadata(parser.md.convert(body))
     except RecursionError:
         raise ContentError(
             Fault(Place(file), "blocks are nested too deeply; flatten them")

@@ -55,7 +55,6 @@ def render_site(
                 raise ContentError(Fault(Place(project.content / "offline"), OFFLINE_IS_TAKEN))
             addresses = Embedded(chapter.page, held, lesson.settings.url)
             files[name] = addresses.without_dead_links(pages.render(chapter, addresses))
-    store.used |= theme.store.used
 
     site = Site(files, len(pages.chapters), tuple(dict.fromkeys(remarks)))
     if site.size > limits.SITE_BYTES:

@@ -26,8 +26,8 @@ from lessonkit.text import read_text
 class Theme:
     """A project's own file wins over the shipped one of the same name."""
 
-    def __init__(self, project: Project, store: Store | None = None) -> None:
-        self.store = store or Store(project.cache)
+    def __init__(self, project: Project, store: Store) -> None:
+        self.store = store
         self.reading: set[str] = set()  # files whose addresses are being followed
         self.folders = (project.templates, SHIPPED / "templates")
         self.files: dict[str, bytes | Asset] = {}  # those that the templates have asked for

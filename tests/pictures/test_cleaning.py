@@ -85,6 +85,9 @@ USES = {
     "srcset": {"index.md": f'<img srcset="{EMBEDDED} 1x, p.dat 2x">'},
     "a style attribute": {"index.md": '<p style="background:url(p.dat)">a</p>'},
     "an inline SVG": {"index.md": f'<svg><image xlink:href="{EMBEDDED}"/></svg>'},
+    "a chapter's style": {"index.md": "<style>\na { background: url(p.dat) }\n</style>"},
+    "a chapter's script": {"index.md": f"Text.\n\n<script>\nf('{EMBEDDED}')\n</script>"},
+    "the icon": {"../templates/favicon.svg": SVG.format(f'<image href="{EMBEDDED}"/>')},
     "a linked page": {"index.md": "[a](a.html)", "a.html": "<img src=p.dat>"},
     "its script": {"index.md": "[a](a.html)", "a.html": f"<script>f('{EMBEDDED}')</script>"},
     "a stylesheet": {"index.md": '<link href="a.css">', "a.css": f"a{{fill:url({EMBEDDED})}}"},
@@ -135,6 +138,12 @@ def test_an_svg_keeps_only_what_is_drawn(course, name, encoding):
     assert [element.text for element in root] == ["A plot", None, "<!-- shown -->"]
     text, photo = unpacked(clean.decode(encoding).encode())
     assert SECRET.encode() not in text and photo == PLAIN_JPEG
+
+
+def test_an_svg_pasted_into_a_chapter_keeps_only_what_is_drawn(course):
+    article = course.article(re.sub(r"<!\[CDATA.*]]>", "Shown", INKSCAPE[INKSCAPE.index("<svg") :]))
+    text, photo = unpacked(article.encode())
+    assert SECRET.encode() not in text and b"Shown" in text and photo == PLAIN_JPEG
 
 
 def test_every_page_of_a_tiff_is_published(course):

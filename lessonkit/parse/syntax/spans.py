@@ -175,7 +175,8 @@ class Scan:
         opening = re.match(TAG, markup)
         if not opening:
             return markup
-        return self.raw(rewrite_tag(opening[0], self.line, self.state) + markup[opening.end() :])
+        end = len(markup) if match["element"].lower() in ("script", "style") else opening.end()
+        return self.raw(rewrite_tag(markup[:end], self.line, self.state) + markup[end:])
 
     def take_tag(self, match: re.Match[str]) -> str:
         if (not self.in_html and SWALLOWING_TAG.match(match[0])) or self.is_left_open(match):
