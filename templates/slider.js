@@ -1,298 +1,287 @@
-// Picks each figure's frame and swaps in its pictures and text. It computes and draws nothing.
-"use strict";
+// Picks each figure's frame, and shows its pictures and text.
 {
-  document.documentElement.classList.add("js");
-  const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-  const pause = (time) => new Promise((resume) => setTimeout(resume, time));
-  const figures = new Map();
-  const files = new Map(); // holding an image keeps it ready for an instant swap
-  const failures = {};
-  let presented;
+	document.documentElement.classList.add("js");
+	const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+	const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
+	const reveal = (element) => element?.scrollIntoView({ block: "nearest" });
+	const target = (hash) => document.getElementById(decodeURI(hash.slice(1)));
+	const files = {};
+	const failures = {};
+	let presented;
 
-  // A retry has a new address, or it would join a request that hangs.
-  function request(name, tag = "img") {
-    const tries = failures[name] ?? 0;
-    const element = document.createElement(tag);
-    element.src = window.embeddedPictures?.get(name) ?? (tries ? `${name}?${tries}` : name);
-    if (tag === "script") document.head.append(element);
-    return new Promise((resolve, reject) => {
-      element.onload = () => resolve(files.set(name, element));
-      element.onerror = reject;
-      setTimeout(reject, 4000 * (tries + 1));
-    }).catch(() => {
-      failures[name] = tries + 1;
-      element.src = "";
-      throw name;
-    });
-  }
+	// A retry has a new address, as the old one may hang.
+	function request(name, tag = "img") {
+		if (files[name]) return files[name];
+		const tries = failures[name] ?? 0;
+		const element = document.createElement(tag);
+		element.src = window.lessonPictures?.[name] ?? (tries ? `${name}?${tries}` : name);
+		if (tag === "script") document.head.append(element);
+		return new Promise((resolve, reject) => {
+			element.onload = () => resolve((files[name] = element));
+			element.onerror = reject;
+			setTimeout(reject, 4000 * (tries + 1));
+		}).catch(() => {
+			failures[name] = tries + 1;
+			element.src = "";
+			throw name;
+		});
+	}
 
-  // The index of the least cost, or -1 if all are infinite.
-  function cheapest(items, cost) {
-    const costs = items.map(cost);
-    const least = Math.min(...costs);
-    return least < Infinity ? costs.indexOf(least) : -1;
-  }
+	function least(items, cost) {
+		const costs = items.map(cost);
+		return costs.indexOf(Math.min(...costs.filter(Number.isFinite)));
+	}
 
-  function connect(figure) {
-    const find = (selector) => figure.querySelector(selector);
-    const flag = (name, on) => figure.classList.toggle(name, on);
-    const controls = all(".control", figure).map((box) => ({ box, ...JSON.parse(box.dataset.control) }));
-    const slots = all("[data-slot]", figure);
-    const images = all("img[data-slot]", figure);
-    const [near, far] = JSON.parse(figure.dataset.reach);
-    const source = find(".live ~ script");
-    const indexIn = (frame, control) => Math.floor(frame / control.stride) % control.values.length;
-    const sum = (term) => controls.reduce((total, control) => total + term(control), 0);
-    const frameOf = (index) => sum((control) => index(control) * control.stride);
-    const read = (input) => frameOf(({ box }) => (box.querySelector(input)?.value ?? 1) - 1);
-    const chosen = () => read(":checked, [type=range]");
-    const start = frameOf((control) => control.start);
-    // Of each frame: 0 is missing, 1 loading and 2 ready.
-    const states = Array(frameOf(({ values }) => values.length - 1) + 1).fill(0);
-    let table = source.text && JSON.parse(source.text);
-    let wanted, shown, playing, press, unsure, held, stale;
-    let reach = -1; // how many steps ahead to load
-    let loading = 0;
+	function connect(figure) {
+		const find = (selector) => figure.querySelector(selector);
+		const flag = (name, on) => figure.classList.toggle(name, on);
+		const controls = all(".control", figure).map((box) => ({ box, ...JSON.parse(box.dataset.control) }));
+		const indexIn = (frame, control) => Math.floor(frame / control.stride) % control.values.length;
+		const sum = (term) => controls.reduce((total, control) => total + term(control), 0);
+		const frameOf = (index) => sum((control) => index(control) * control.stride);
+		const chosen = () => frameOf(({ box }) => (box.querySelector(":checked, [type=range]")?.value ?? 1) - 1);
+		const stepped = (by, control) => (control?.values[indexIn(wanted, control) + by] ? wanted + by * control.stride : wanted);
+		const steps = (frame) => sum((control) => Math.abs(indexIn(frame, control) - indexIn(wanted, control)));
+		const nearest = (state, limit) => least(states, (its, frame) => its === state && steps(frame) <= limit && steps(frame));
+		let { table, file, frames, shown, near, far, stepper } = JSON.parse(find("script[type]").text);
+		let wanted, playing, press, unsure, held, stale;
+		let reach = -1; // steps ahead to load
+		let loading = 0;
+		const states = Array(frames).fill("missing");
 
-    const steps = (frame) => sum((control) => Math.abs(indexIn(frame, control) - indexIn(wanted, control)));
-    const address = () => `#${figure.id}?${new URLSearchParams(controls.map((control) => [control.name, control.values[indexIn(wanted, control)]]))}`;
+		function content(slot, frame) {
+			const [contents, order] = table[slot];
+			return contents[order ? order[frame] : frame % contents.length];
+		}
 
-    function content(slot, frame) {
-      const [contents, order] = table[slot.dataset?.slot ?? 0];
-      return contents[order ? order[frame] : frame % contents.length];
-    }
+		function show(frame) {
+			for (const element of all("[data-slot]", figure)) {
+				const { slot, alt } = element.dataset;
+				const value = content(slot, frame);
+				if (alt) element.alt = content(alt, frame);
+				if (value === element.shown) continue;
+				element.shown = value;
+				if (element.src) element.src = files[value].src;
+				else if (element.matches(".handle")) element.style = value && `--x:${value[0]};--y:${value[1]}`;
+				else element.innerHTML = value;
+			}
+			for (const box of all(".slider", figure)) {
+				box.querySelector("input").ariaValueText = [box.querySelector(".position"), ...all(".live dl div", figure)].map((element) => element.textContent);
+			}
+			shown = frame;
+		}
 
-    function show(frame) {
-      for (const slot of slots) {
-        const value = content(slot, frame);
-        if (value === slot.shown) continue;
-        slot.shown = value;
-        if (slot.src) Object.assign(slot, { loading: "eager", src: files.get(value).src });
-        else if (slot.matches(".handle")) slot.style = value ? `--x:${value[0]};--y:${value[1]}` : "";
-        else slot.innerHTML = value;
-      }
-      for (const image of all("img:not([class])", find(".live"))) {
-        const title = image.closest(".panel").querySelector(".panel-title")?.textContent;
-        image.alt = [title, content(0, frame)].filter(Boolean).join(". ") || image.alt;
-      }
-      const readouts = all(".live dl div", figure).map((readout) => readout.textContent);
-      for (const box of all(".slider", figure)) {
-        box.querySelector("input").setAttribute("aria-valuetext", [box.querySelector(".position").textContent, ...readouts].join(", "));
-      }
-      shown = frame;
-    }
+		async function load(frame) {
+			states[frame] = "loading";
+			loading++;
+			try {
+				table ||= (await request(file, "script")).table;
+				await Promise.all(all(".live img", figure).map((image) => request(content(image.dataset.slot, frame))));
+				states[frame] = "ready";
+			} catch (name) {
+				flag("failed", states[wanted] !== "ready");
+				// A file that is gone was replaced.
+				fetch(name, { method: "HEAD" }).then(({ status }) => flag("stale", (stale ||= status === 404)), () => {});
+				await pause(1500);
+				states[frame] = "missing";
+			}
+			loading--;
+			update();
+		}
 
-    async function load(frame) {
-      states[frame] = 1;
-      loading++;
-      try {
-        const { file } = source.dataset;
-        table ||= (await request(file, "script")).get(file).table;
-        await Promise.all(images.map((image) => content(image, frame)).map((name) => files.has(name) || request(name)));
-        states[frame] = 2;
-      } catch (name) {
-        flag("failed", true);
-        // Files are named by their content, so one that is gone was replaced.
-        fetch(name, { method: "HEAD" }).then(({ status }) => flag("stale", (stale = status === 404)), () => {});
-        await pause(1500);
-        states[frame] = 0;
-      }
-      loading--;
-      update();
-    }
+		// Load few at a time, so the wanted frame never queues.
+		function update() {
+			let frame = nearest("ready", steps(shown));
+			if (frame >= 0) show(frame);
+			if (frame === wanted) flag("failed", false);
+			flag("waiting", shown !== wanted);
+			while (!stale && loading < (table ? 3 + (states[wanted] === "missing") : 1) && (frame = nearest("missing", reach)) >= 0) load(frame);
+		}
 
-    // Show the nearest frame that is ready. Load few at once, so the wanted one meets no queue.
-    function update() {
-      const nearest = (state, limit) => cheapest(states, (its, frame) => (its === state && steps(frame) <= limit ? steps(frame) : Infinity));
-      const ready = states[wanted] === 2 ? wanted : nearest(2, steps(shown ?? start) - 1);
-      if (ready >= 0 && ready !== shown) show(ready);
-      if (!flag("waiting", wanted !== (shown ?? start))  && shown === wanted) flag("failed", false);
-      for (let next; !stale && loading < (table ? 3 + !states[wanted] : 1) && (next = nearest(0, reach)) >= 0; ) load(next);
-    }
+		function want(frame) {
+			if (unsure) held = frame;
+			else wanted = frame;
+			const query = new URLSearchParams();
+			for (const control of controls) {
+				const index = indexIn(wanted, control);
+				query.set(control.name, control.values[index]);
+				for (const input of all("input, option", control.box)) {
+					if (input.type === "range") input.value = index + 1;
+					else input.checked = input.selected = +input.value === index + 1;
+				}
+			}
+			find(".permalink").href = figure.address = `#${figure.id}?${query}`;
+			update();
+		}
 
-    function want(frame) {
-      if (unsure) held = frame;
-      else wanted = frame;
-      for (const control of controls) {
-        const value = indexIn(wanted, control) + 1;
-        for (const input of all("input, option", control.box)) {
-          if (input.type === "range") input.value = value;
-          else input.checked = input.selected = +input.value === value;
-        }
-      }
-      find(".permalink").href = address();
-      update();
-    }
+		function move(frame) {
+			play();
+			reach = far;
+			want(frame);
+		}
 
-    function move(frame) {
-      play();
-      reach = far;
-      want(frame);
-    }
+		function play(control) {
+			clearInterval(playing);
+			playing = control && setInterval(() => {
+				if (shown !== wanted) return;
+				if (stepped(1, control) === wanted) play();
+				want(stepped(1, control));
+			}, control.interval);
+			for (const button of all(".play", figure)) button.ariaLabel = control?.box.contains(button) ? "Pause" : "Play";
+		}
 
-    function stepped(by, control) {
-      return control?.values[indexIn(wanted, control) + by] ? wanted + by * control.stride : wanted;
-    }
+		function drag(event) {
+			const handle = press.target.closest("[data-drag]")?.lastElementChild;
+			if (!handle || !table) return;
+			const { x, y, width, height } = handle.parentNode.getBoundingClientRect();
+			move(least(states, (_, frame) => {
+				const at = content(handle.dataset.slot, frame);
+				if (!at || controls.some((control) => !control.dragged && indexIn(frame, control) !== indexIn(wanted, control))) return 1e9 + steps(frame);
+				return Math.hypot(x + at[0] * width - event.x, y + at[1] * height - event.y) + steps(frame) / 1e9;
+			}));
+		}
 
-    function play(control) {
-      clearInterval(playing);
-      playing = control && setInterval(() => {
-        if (stale || (shown === wanted && stepped(1, control) === wanted)) play();
-        else if (shown === wanted) want(stepped(1, control));
-      }, Math.min(700, Math.max(60, 8000 / control.values.length)));
-      for (const button of all(".play", figure)) {
-        button.ariaLabel = button.title = control?.box.contains(button) ? "Pause" : "Play";
-      }
-    }
+		// A touch may be a scroll, until it goes sideways or ends.
+		figure.onpointerdown = (event) => {
+			if (event.button || !event.target.closest("[data-drag], [type=range]")) return;
+			press = event;
+			unsure = event.pointerType === "touch" && !event.target.matches(".handle");
+			held = wanted;
+			if (!event.target.type) event.target.setPointerCapture(event.pointerId);
+			drag(event);
+		};
+		figure.onpointermove = (event) => {
+			if (!press) return;
+			if (Math.abs(event.x - press.x) > 6 + Math.abs(event.y - press.y)) unsure = false;
+			drag(event);
+		};
+		figure.onpointercancel = () => (press = null);
+		figure.onpointerup = () => {
+			press = null;
+			if (!unsure) return;
+			unsure = false;
+			move(held);
+		};
+		figure.addEventListener("touchend", () => (unsure = false));
+		figure.oninput = () => move(chosen());
+		figure.onmouseenter = () => update((reach = far));
 
-    function drag({ clientX, clientY }) {
-      const handle = press.target.closest("[data-drag]")?.lastElementChild;
-      if (!handle || !table) return;
-      const { x, y, width, height } = handle.parentNode.getBoundingClientRect();
-      const frame = cheapest(states, (_, frame) => {
-        const at = content(handle, frame);
-        if (!at || controls.some((control) => !control.dragged && indexIn(frame, control) !== indexIn(wanted, control))) return Infinity;
-        return Math.hypot(x + at[0] * width - clientX, y + at[1] * height - clientY) + steps(frame) / 1e6;
-      });
-      if (frame >= 0) move(frame);
-    }
+		figure.step = (by) => move(stepped(by, controls[stepper]));
+		figure.set = (query) => move(frameOf(({ name, values, start }) => {
+			const given = query.get(name) ?? NaN;
+			const index = least(values, (value) => (value === given ? 0 : Math.abs(value - given)));
+			return index < 0 ? start : index;
+		}));
 
-    // A finger may only be scrolling. It changes nothing until it goes sideways or lifts.
-    figure.onpointerdown = (event) => {
-      if (event.button || !event.target.closest("[data-drag], [type=range]")) return;
-      press = event;
-      unsure = event.pointerType === "touch" && !event.target.matches(".handle");
-      held = wanted;
-      if (!event.target.type) event.target.setPointerCapture(event.pointerId);
-      drag(event);
-    };
-    figure.onpointermove = (event) => {
-      if (!press) return;
-      if (Math.abs(event.x - press.x) > 6 + Math.abs(event.y - press.y)) unsure = false;
-      drag(event);
-    };
-    figure.onpointerup = () => {
-      if (unsure) (unsure = false), move(held);
-      press = null;
-    };
-    figure.onpointercancel = () => (press = null);
-    for (const type of ["touchend", "touchcancel"]) figure.addEventListener(type, () => (unsure = false));
-    figure.oninput = () => move(chosen());
-    find(".live").onpointerenter = (event) => {
-      if (event.pointerType !== "touch") (reach = far), update();
-    };
+		for (const control of controls) {
+			all("button", control.box).forEach((button, index) => (button.onclick = () => {
+				const starts = button.ariaLabel === "Play";
+				move(stepped(starts && stepped(1, control) === wanted ? 1 - control.values.length : index - 1, control));
+				if (starts) play(control);
+			}));
+		}
+		find(".present").onclick = () => present(figure);
+		find(".previous").onclick = () => turn(-1);
+		find(".next").onclick = () => turn(1);
+		find(".leave").onclick = () => present();
+		find(".permalink").onclick = async (event) => {
+			event.preventDefault();
+			const { href, title } = find(".permalink");
+			try {
+				await navigator.clipboard.writeText(href);
+				flag("copied", true);
+				await pause(1500);
+				flag("copied", false);
+			} catch {
+				prompt(title, href);
+			}
+		};
 
-    const step = (by, control = controls.find(({ box }) => box.matches(".slider")) ?? controls[0]) => move(stepped(by, control));
-    figure.onclick = (event) => {
-      const button = event.target.closest("button, .permalink");
-      const control = controls.find(({ box }) => box.contains(button));
-      ({
-        back: () => step(-1, control),
-        forward: () => step(1, control),
-        play() {
-          if (button.title === "Pause") return play();
-          step(stepped(1, control) === wanted ? 1 - control.values.length : 0, control);
-          play(control);
-        },
-        present: () => present(figure),
-        previous: () => turn(-1),
-        next: () => turn(1),
-        leave: () => present(),
-        reload() {
-          history.replaceState(null, "", address());
-          location.reload();
-        },
-        async permalink() {
-          event.preventDefault();
-          try {
-            await navigator.clipboard.writeText(button.href);
-            flag("copied", true);
-            await pause(2000);
-            flag("copied", false);
-          } catch {
-            prompt(button.title, button.href);
-          }
-        },
-      })[button?.className]?.();
-    };
+		want(chosen());
+		new IntersectionObserver((changes) => {
+			reach = changes.pop().isIntersecting ? Math.max(reach, near) : -1;
+			if (reach < 0) play();
+			update();
+		}, { rootMargin: "300px" }).observe(find(".live"));
+	}
 
-    new IntersectionObserver((changes) => {
-      reach = changes.pop().isIntersecting ? Math.max(reach, near) : (play(), -1);
-      update();
-    }, { rootMargin: "300px" }).observe(find(".live"));
+	function linked(hash) {
+		const [id, query] = hash?.split("?") ?? [];
+		const figure = query && target(id);
+		if (figure?.set) return { figure, query: new URLSearchParams(query) };
+	}
 
-    // A link's value may be gone by now; a number then gives the nearest.
-    const set = (query) => move(frameOf(({ name, values, start }) => {
-      const given = new URLSearchParams(query).get(name) ?? undefined;
-      const index = cheapest(values, (value) => (value === given ? -1 : Math.abs(value - given) + 1 || Infinity));
-      return index < 0 ? start : index;
-    }));
-    figures.set(figure.id, { figure, address, set, step });
-    want(chosen());
-  }
+	// The state undoes the link that left this entry.
+	function arrive() {
+		const links = [history.state, location.hash].map(linked);
+		for (const link of links) link?.figure.set(link.query);
+		if (!links[1] || history.state) return;
+		history.replaceState("#", "");
+		const { figure } = links[1];
+		for (const details of all("details")) details.open ||= details.contains(figure);
+		all(".live, .main", figure).forEach(reveal);
+	}
 
-  function linked(hash) {
-    const [id, query] = hash.slice(1).split("?");
-    return query !== undefined && figures.has(decodeURI(id)) && { ...figures.get(decodeURI(id)), query };
-  }
+	function present(figure) {
+		presented?.classList.remove("presented");
+		figure?.classList.add("presented");
+		(figure?.querySelector(".next") ?? presented?.querySelector(".present"))?.focus();
+		presented = figure;
+		if (figure) document.documentElement.requestFullscreen?.();
+		else if (document.fullscreenElement) document.exitFullscreen();
+	}
 
-  // An entry's state undoes the link that was followed from it. A new entry has none.
-  function arrive() {
-    const [before, link] = [history.state?.before ?? "", location.hash].map(linked);
-    for (const each of [before, link]) each && each.set(each.query);
-    if (!link || history.state) return;
-    history.replaceState({}, "");
-    for (const details of all("details")) details.open ||= details.contains(link.figure);
-    const [top, bottom] = [".main", ".controls"].map((part) => link.figure.querySelector(part)?.getBoundingClientRect());
-    if (top.top < 0 || top.bottom > innerHeight || !bottom || bottom.bottom > innerHeight) link.figure.scrollIntoView();
-  }
+	function turn(by) {
+		const figures = all(".explorable:not(details:not([open]) *)");
+		present(figures[figures.indexOf(presented) + by] ?? presented);
+	}
 
-  function present(figure) {
-    const last = presented;
-    last?.classList.remove("presented");
-    (presented = figure)?.classList.add("presented");
-    if (figure) document.documentElement.requestFullscreen?.().catch(() => {});
-    else if (document.fullscreenElement) document.exitFullscreen();
-    (figure ?? last)?.scrollIntoView();
-    (figure ?? last)?.querySelector(figure ? ".next" : ".present").focus({ preventScroll: true });
-  }
+	document.onfullscreenchange = () => document.fullscreenElement || present();
+	addEventListener("keydown", (event) => {
+		if (!presented) return;
+		if (event.key === "Escape") present();
+		if (event.key === "PageUp") turn(-1);
+		if (event.key === "PageDown") turn(1);
+		if (event.target.matches("[type=range], [type=radio], select")) return;
+		if (event.key === "ArrowLeft") presented.step(-1);
+		if (event.key === "ArrowRight") presented.step(1);
+	});
+	addEventListener("click", (event) => {
+		const hash = event.target.closest("a:not(.permalink, [href*='//'])")?.hash;
+		const link = linked(hash);
+		if (!link || event.ctrlKey || event.metaKey) return;
+		event.preventDefault();
+		history.replaceState(link.figure.address, "");
+		history.pushState(null, "", hash);
+		arrive();
+	});
+	addEventListener("scroll", () => {
+		const links = all(".sections a");
+		const place = links.findLast(({ hash }) => target(hash).getBoundingClientRect().y < 200);
+		for (const link of links) link.ariaCurrent = link === place;
+	});
+	addEventListener("popstate", arrive);
+	addEventListener("pageshow", (event) => event.persisted && arrive());
+	addEventListener("DOMContentLoaded", () => {
+		all(".explorable").forEach(connect);
+		all("[aria-current]").forEach(reveal);
+		arrive();
+	}, { once: true });
 
-  function turn(by) {
-    const open = all(".explorable:not(details:not([open]) *)");
-    present(open[open.indexOf(presented) + by] ?? presented);
-  }
-
-  document.onfullscreenchange = () => document.fullscreenElement || present();
-  addEventListener("keydown", (event) => {
-    const by = { ArrowLeft: -1, ArrowRight: 1, PageUp: -1, PageDown: 1 }[event.key];
-    if (presented && event.key === "Escape") present();
-    if (!presented || !by || event.altKey) return;
-    if (event.key[0] === "P") turn(by);
-    else if (event.target.matches("[type=range], [type=radio], select")) return;
-    else figures.get(presented.id).step(by);
-    event.preventDefault();
-  });
-
-  addEventListener("click", (event) => {
-    const anchor = event.target.closest("a[href]");
-    const link = anchor?.pathname === location.pathname && linked(anchor.hash);
-    if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    history.replaceState({ before: link.address() }, "");
-    history.pushState(null, "", anchor.href);
-    arrive();
-  });
-  addEventListener("popstate", arrive);
-  addEventListener("pageshow", (event) => event.persisted && arrive());
-  addEventListener("DOMContentLoaded", () => {
-    all(".explorable").forEach(connect);
-    arrive();
-  }, { once: true });
-
-  // Paper cannot be clicked or scrolled.
-  addEventListener("beforeprint", () => {
-    const closed = all("article details:not([open])");
-    for (const details of closed) details.open = true;
-    onafterprint = () => closed.forEach((details) => (details.open = false));
-  });
+	// Safari prints without waiting for pictures.
+	addEventListener("load", async () => {
+		await pause(navigator.vendor.startsWith("Apple") ? 0 : 3000);
+		for (const figure of all(".explorable")) {
+			await Promise.allSettled(all("img", figure).map(async (image) => {
+				await request(image.getAttribute("src"));
+				image.loading = "eager";
+			}));
+		}
+	});
+	addEventListener("beforeprint", () => {
+		for (const details of all("details:not([open])")) {
+			details.open = true;
+			addEventListener("afterprint", () => (details.open = false), { once: true });
+		}
+	});
 }

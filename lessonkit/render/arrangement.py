@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 COLUMNS = 60  # of the grid in figure.css
 GAP = 16
+TITLE = 44  # the height that each further row loses to its title and its gaps
 
 
 class Size(NamedTuple):
@@ -26,6 +27,10 @@ class Arrangement(NamedTuple):
     width: float
     heights: list[float]  # of each row
 
+    def main_within(self, height: float) -> float:
+        """The main panel's width, once all have shrunk to fit this height."""
+        return self.cells[0].width * min(1, height / sum(self.heights))
+
     def areas(self, skipped: int) -> list[str]:
         """For CSS's grid-area. So many rows are left free under the main panel."""
         found = []
@@ -43,7 +48,7 @@ def for_page(sizes: Sequence[Size], width: float, height: float) -> Arrangement:
 
     def cost(plan: Arrangement) -> float:
         below = sum(plan.heights[plan.cells[0].rows :])
-        return misfit(plan, sizes, 1) + 0.3 * below / height
+        return misfit(plan, sizes, 1) + 1.5 * below / height
 
     return min(candidates(sizes, width, height), key=cost)
 
@@ -97,7 +102,9 @@ def arrange(
     side = 0.0
     if beside:  # as wide as makes its rows, together, as tall as the main panel
         shape = 1 / sum(1 / sum(size.shape for size in row) for row in beside)
-        side = shape * min(height, width / (main.shape + shape))
+        lost = TITLE * (len(beside) - 1)
+        side = shape * max(TITLE, min(height, (width + shape * lost) / (main.shape + shape)) - lost)
+        side = min(side, 0.8 * width)
         side = min(side, max(sum(size.most + GAP for size in row) for row in beside))
     first = min(main.most + GAP, main.shape * height, width - side)
     lengths = [min(width, sum(size.best + GAP for size in row)) for row in below]

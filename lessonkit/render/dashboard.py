@@ -15,6 +15,7 @@ class Tick(NamedTuple):
     share: float  # of the way along
     text: str
     line: int
+    half: float  # of its width, in ems
     is_mark: bool
 
 
@@ -31,7 +32,9 @@ def ticks_of(control: ControlData) -> list[Tick]:
         busy = {line for line, start, end in taken if start < left + width and left < end}
         line = min(set(range(len(busy) + 1)) - busy)
         taken.append((line, left, left + width))
-        ticks.append(Tick(round(share, 4), text, line, index not in ends))
+        ticks.append(
+            Tick(round(share, 4), text, line, round(text_width(text) / 2, 1), index not in ends)
+        )
     return ticks
 
 

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any, NamedTuple
 
@@ -22,8 +22,9 @@ BYTES_WHEN_NEAR = 40_000
 BYTES_WHEN_USED = 3_000_000
 BYTES_OF_A_REQUEST = 1_000
 # In CSS pixels: the room for panels in the column, in a wide figure, and on a projector.
-COLUMN, WIDE, HEIGHT = 608, 1040, 440
-SCREEN = 1840, 800
+COLUMN, WIDE, HEIGHT = 616, 1040, 440
+SCREEN = 1880, 1000
+SIDE = 500  # what the controls take there when they stand at the side
 SMALLEST_TEXT, BEST_TEXT, LARGEST_TEXT = 8.6, 15.5, 18
 
 
@@ -58,7 +59,7 @@ def published_data(spec: FigureSpec, data: FigureData) -> dict[str, Any]:
 class Text(NamedTuple):
     """Something that each frame may word differently."""
 
-    frames: Sequence[str]  # as HTML
+    frames: Sequence[str]  # as HTML, unless it is for an attribute
     slot: int | None  # none if it never changes
     room: Sequence[str]  # the largest: unseen, they keep its place, so that nothing moves
 
@@ -76,8 +77,6 @@ class FigureView:
         self.data = data = computed.data
         self.frames, self.start = data["frames"], data["start"]
         self.frame_table = FrameTable()
-        self.alt = self.text([frame["alt"] for frame in self.frames], str)
-        self.frame_table.slot(self.alt.frames)
         self.controls = [self.control(number) for number in range(len(data["controls"]))]
         self.controls_height = dashboard.height_of(data["controls"])
         self.panels = [self.panel(panel) for panel in data["panels"]]
@@ -87,11 +86,23 @@ class FigureView:
         ]
         self.printed = self.printed_output()
         self.table, self.table_width = self.tables()
-        self.reach = self.reaches(computed)
         self.place_panels()
+        near, far = self.reaches(computed)
+        live = [control for control in self.controls if len(control["values"]) > 1]
+        self.script: dict[str, Any] = {
+            "frames": len(self.frames),
+            "shown": self.start,
+            "near": near,
+            "far": far,
+            "stepper": next((i for i, c in enumerate(live) if c["sort"] == "slider"), 0),
+        }
 
-    def text(self, texts: Sequence[str], as_html: Callable[[str], str] = escape) -> Text:
-        written = {text: as_html(text) for text in dict.fromkeys(texts)}
+    def first_images(self) -> list[str]:
+        layers = (layer for panel in self.panels for layer in panel.get("layers", {}).values())
+        return [images[self.start % len(images)] for images, _ in layers]
+
+    def text(self, texts: Sequence[str]) -> Text:
+        written = {text: escape(text, quote=False) for text in dict.fromkeys(texts)}
         return self.markup([written[text] for text in texts], [room.widest(written)])
 
     def markup(self, frames: Sequence[str], largest: Sequence[str]) -> Text:
@@ -117,6 +128,7 @@ class FigureView:
                 "stride": stride,
                 "start": indices[self.start],
                 "dragged": control["dragged"],
+                "interval": min(700, max(40, 7000 // len(labels))),  # of Play, in milliseconds
             },
         }
 
@@ -126,7 +138,6 @@ class FigureView:
         ends = zip(*(key or ("", "") for key in keys), strict=True)
         shown: dict[str, Any] = {
             **panel,
-            "titles": titles,
             "title": self.text(titles) if any(titles) else None,
             "key": [self.text(end) for end in ends] if any(keys) else None,
         }
@@ -146,7 +157,15 @@ class FigureView:
         layers = {"image": images} | {role: [name] for role, name in shared.items() if name}
         handles = [view["handle"] and tuple(view["handle"]) for view in views]
         is_dragged = len(set(handles)) > 1 and any(c["dragged"] for c in self.controls)
+        # Only the main panel is described in full, so that a screen reader says it once.
+        is_first = panel["name"] == next(iter(self.frames[0]["images"]))
+        alts = [
+            ". ".join(filter(None, [title, frame["alt"] if is_first or not title else ""]))
+            or panel["name"].replace("_", " ").capitalize()
+            for title, frame in zip(titles, self.frames, strict=True)
+        ]
         return shown | {
+            "alt": self.markup(alts, []),
             "layers": {role: self.layer(names) for role, names in layers.items()},
             "handle": self.frame_table.slot(handles) if is_dragged else None,
             "handle_at": handles[self.start],
@@ -180,7 +199,7 @@ class FigureView:
         shape, is_main = panel["width"] / panel["height"], panel is self.data["panels"][0]
         if panel["sort"] == "chart":
             unit = panel["width"] / (panel["text_size"] or BEST_TEXT)
-            largest = LARGEST_TEXT + 3 * is_main + 3 * bool(self.data["wide"])
+            largest = LARGEST_TEXT + 2 * is_main + 3 * bool(self.data["wide"])
             return Size(shape, unit * BEST_TEXT, unit * largest)
         shape = min(max(shape, 1 / 12), 12)  # one row or column is widened until it can be seen
         side = min(math.sqrt(shape), shape * 1.2)
@@ -191,11 +210,21 @@ class FigureView:
         width = COLUMN if self.data["wide"] is False else WIDE
         height = HEIGHT if len(self.frames) > 1 else 2 * HEIGHT
         self.on_page = arrangement.for_page(sizes, width, height)
-        self.on_screen = arrangement.for_screen(sizes, *SCREEN)
+        below = max(100, SCREEN[1] - 17 * self.controls_height - 34 * self.lines_of_numbers())
+        self.on_screen, self.is_aside = arrangement.for_screen(sizes, SCREEN[0], below), False
+        if below < 700:
+            aside = arrangement.for_screen(sizes, SCREEN[0] - SIDE, SCREEN[1])
+            if aside.main_within(SCREEN[1]) > self.on_screen.main_within(below):
+                self.on_screen, self.is_aside = aside, True
         self.is_wide = self.data["wide"] or self.on_page.width > COLUMN
         areas = zip(self.on_page.areas(2), self.on_screen.areas(0), strict=True)
         for panel, (on_page, on_screen) in zip(self.panels, areas, strict=True):
             panel.update(on_page=on_page, on_screen=on_screen)
+
+    def lines_of_numbers(self) -> int:
+        printed = self.printed.room[0].count("\n") + 1 if self.printed else 0
+        rows = self.table.room[0].count("<tr>") if self.table else 0
+        return 3 * bool(self.readouts) + printed + rows
 
     def printed_output(self) -> Text | None:
         texts = [frame["readouts"].get("", "") for frame in self.frames]

@@ -1,10 +1,7 @@
 """What the script swaps: for each slot in a figure's markup, its content in every frame."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
-
-from markupsafe import Markup
 
 
 class FrameTable:
@@ -15,12 +12,11 @@ class FrameTable:
         """The number for an element's `data-slot`. Slots that always agree share one."""
         return self.columns.setdefault(tuple(contents), len(self.columns))
 
-    def as_json(self) -> Markup:
+    def packed(self) -> list[Any]:
         """A column is its distinct contents and, if some recur, which one each frame has."""
         packed = []
         for column in self.columns:
             places = {content: place for place, content in enumerate(dict.fromkeys(column))}
             recur = 1 < len(places) < len(column)
             packed.append([list(places), *([[places[c] for c in column]] if recur else [])])
-        text = json.dumps(packed, separators=(",", ":"), ensure_ascii=False)
-        return Markup(text.replace("</s", "<\\/s"))  # authors' text is escaped already
+        return packed

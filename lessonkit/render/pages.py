@@ -1,33 +1,29 @@
 """Give each chapter its page: title, contents, neighbours and figures."""
 
+import json
 import re
+from contextlib import suppress
+from functools import cached_property
 from itertools import count
-from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from markupsafe import Markup
 
 from lessonkit.computed import Figures
+from lessonkit.controls import NoFrame
 from lessonkit.faults import ContentError, Fault
-from lessonkit.model import Chapter, FigureBlock, Lesson
-from lessonkit.render.addresses import Relative, data_address
+from lessonkit.model import Chapter, FigureBlock, Heading, Lesson, Link
+from lessonkit.render.addresses import Embedded, Relative, data_address
+from lessonkit.render.contents import Contents, Entry
 from lessonkit.render.figures import FigureView, data_file
 from lessonkit.render.links import Links
+from lessonkit.render.room import with_formula_widths
+from lessonkit.render.single_file import Pictures, without_rare_fonts
 from lessonkit.render.slots import Slots
 from lessonkit.render.theme import Theme
 
 DESCRIPTION_LENGTH = 200
 INLINE_TABLE = 3_000  # characters; a longer frame table is fetched when its figure nears
-
-
-class Entry(NamedTuple):
-    page: str
-    title: str
-
-    @property
-    def folder(self) -> str:
-        """The outermost, under which the contents list it."""
-        return self.page.partition("/")[0] if "/" in self.page else ""
 
 
 class Pages:
@@ -43,9 +39,12 @@ class Pages:
         self.lesson, self.figures, self.theme = lesson, figures, theme
         self.links, self.faults, self.single_file = links, faults, single_file
         self.numbers = count(1)
+        self.pictures: Pictures | None = None  # of the single file that is being rendered
         self.index = links.chapters["index.html"]
         self.chapters = [self.index, *(c for c in lesson.chapters if c is not self.index)]
         self.entries = [Entry(chapter.page, self.title_of(chapter)) for chapter in self.chapters]
+        self.positions = {entry.page: position for position, entry in enumerate(self.entries)}
+        self.contents = Contents(self.entries)
         self.site_title = lesson.settings.title or self.entries[0].title
 
     def slots(self, chapter: Chapter, addresses: Relative) -> Slots:
@@ -61,10 +60,13 @@ class Pages:
     def render(self, chapter: Chapter, addresses: Relative) -> bytes:
         settings, slots = self.lesson.settings, self.slots(chapter, addresses)
         self.numbers = count(1)
-        position = next(i for i, entry in enumerate(self.entries) if entry.page == chapter.page)
-        # Notes often give every section a top-level heading.
-        titles = sum(heading.level == 1 for heading in chapter.headings)
-        outline = [h for h in chapter.headings if h.level == 2 or (h.level == 1 and titles > 1)]
+        self.pictures = Pictures(addresses) if isinstance(addresses, Embedded) else None
+        position, sections = self.positions[chapter.page], sections_of(chapter)
+        others = self.entries if addresses.reaches_pages else []
+
+        def linked(heading: Heading) -> tuple[str, Markup]:
+            return heading.anchor, Markup(slots.fill(heading.html))
+
         description = (chapter is self.index and settings.description) or slots.text(
             chapter.description
         )
@@ -75,16 +77,20 @@ class Pages:
             addresses=addresses,
             page=chapter.page,
             title=self.entries[position].title,
-            needs_heading=not titles,
+            needs_heading=not any(heading.level == 1 for heading in chapter.headings),
             description=shorten(description or settings.description),
             canonical=settings.url and settings.url + quote(chapter.page),
             preview=self.first_picture(chapter),
-            body=Markup(slots.fill(chapter.html)),
+            body=Markup(with_formula_widths(slots.fill(chapter.html))),
             lists_chapters=chapter.file.is_dir(),
-            outline=[(heading.anchor, Markup(slots.fill(heading.html))) for heading in outline],
+            outline=list(map(linked, sections)),
+            subsections={h.anchor: list(map(linked, under)) for h, under in sections.items()},
             entries=self.entries,
-            previous=self.entries[position - 1] if position else None,
-            next=self.entries[position + 1] if position + 1 < len(self.entries) else None,
+            contents=self.contents.seen_from(chapter.page) if len(others) > 1 else [],
+            previous=others[position - 1] if others and position else None,
+            next=others[position + 1] if position + 1 < len(others) else None,
+            pictures=self.pictures,
+            without_rare_fonts=without_rare_fonts,
             offline_name=re.sub(r"\W+", "-", self.entries[position].title).strip("-") + ".html",
             offline_copy=f"offline/{chapter.page}" if self.single_file else None,
         ).encode()
@@ -94,16 +100,17 @@ class Pages:
         if self.faults:  # nothing will be published, and the frames may not be drawn
             return ""
         spec, addresses = block.spec, slots.addresses
+        above = self.pictures.newly_named() if self.pictures else []
         try:
             macros = dict(self.lesson.settings.macros)
             figure = FigureView(spec, self.figures.by_id[spec.id], addresses, macros)
         except ContentError as error:
             self.faults += error.faults
             return ""
-        table, table_file = figure.frame_table.as_json(), None
-        if len(table) > INLINE_TABLE and not addresses.embedded:
-            script = f"document.currentScript.table={table}".encode()
-            table_file = addresses.resource(self.theme.publish(script, ".js", lambda: script))
+        batch = None
+        if self.pictures:
+            self.pictures.newly_named()  # the other frames come at the file's end
+            batch = self.pictures.take([*above, *figure.first_images()])
         return self.theme.render(
             "figure.html",
             id=spec.id,
@@ -111,11 +118,35 @@ class Pages:
             caption=caption,
             data_file=data_file(spec),
             addresses=addresses,
-            anchors=[],
+            anchors=sorted(self.settings_linked.get(spec.id, ())),
             figure=figure,
-            frame_table=table,
-            table_file=table_file,
+            script=figure.script | self.frame_table(figure, addresses),
+            batch=batch,
         )
+
+    def frame_table(self, figure: FigureView, addresses: Relative) -> dict[str, object]:
+        table = figure.frame_table.packed()
+        if not addresses.embedded:
+            # In ASCII, since a host may say that scripts are in another encoding.
+            text = json.dumps(table, separators=(",", ":"))
+            if len(text) > INLINE_TABLE:
+                script = f"document.currentScript.table={text}".encode()
+                return {
+                    "file": addresses.resource(self.theme.publish(script, ".js", lambda: script))
+                }
+        return {"table": table}
+
+    @cached_property
+    def settings_linked(self) -> dict[str, set[str]]:
+        """By figure, the anchors such as `shapes?k=6` that the site's links lead to."""
+        anchors: dict[str, set[str]] = {}
+        for slot in (slot for chapter in self.chapters for slot in chapter.slots):
+            if isinstance(slot, Link):
+                id, _, settings = slot.target.strip().partition("#")[2].partition("?")
+                with suppress(NoFrame):  # which the link's own check reports
+                    if query := self.links.query_for(id := unquote(id), settings):
+                        anchors.setdefault(id, set()).add(quote(id) + query)
+        return anchors
 
     def first_picture(self, chapter: Chapter) -> str | None:
         for slot in chapter.slots:
@@ -134,6 +165,18 @@ class Pages:
             site_title=self.site_title,
             icon=data_address("favicon.svg", self.theme.find("favicon.svg").read_bytes()),
         ).encode()
+
+
+def sections_of(chapter: Chapter) -> dict[Heading, list[Heading]]:
+    """Each with its subsections. Notes often give every section a top-level heading."""
+    top = 1 if sum(heading.level == 1 for heading in chapter.headings) > 1 else 2
+    sections: dict[Heading, list[Heading]] = {}
+    for heading in chapter.headings:
+        if heading.level == top:
+            sections[heading] = []
+        elif heading.level == top + 1 and sections:
+            sections[next(reversed(sections))].append(heading)
+    return sections
 
 
 def shorten(text: str) -> str:

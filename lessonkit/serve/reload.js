@@ -3,14 +3,21 @@
 {
   const { site, news } = document.currentScript.dataset;
   const key = `lessonkit ${location.pathname}`;
-  const sliders = () => Array.from(document.querySelectorAll(".explorable input"));
+  const controls = () => Array.from(document.querySelectorAll(".explorable :is(input, select)"));
+  const idOf = (control) => control.id || `${control.name} ${control.value}`;
+  const isMoved = (control) =>
+    control.options
+      ? !control.selectedOptions[0].defaultSelected
+      : control.value !== control.defaultValue || control.checked !== control.defaultChecked;
   const foldOuts = () => Array.from(document.querySelectorAll("details"));
   const name = (details) => details.querySelector("summary")?.textContent;
 
   const reload = () => {
-    // An untouched slider follows the page, whose `start` may be what was edited.
-    const moved = sliders().filter((slider) => slider.value !== slider.defaultValue);
-    const positions = Object.fromEntries(moved.map((slider) => [slider.id, slider.value]));
+    // An untouched control follows the page, whose `start` may be what was edited.
+    const positions = {};
+    for (const control of controls().filter(isMoved)) {
+      positions[idOf(control)] = { value: control.value, checked: control.checked };
+    }
     const open = foldOuts().flatMap((details, i) => (details.open ? [`${i} ${name(details)}`] : []));
     sessionStorage.setItem(key, JSON.stringify({ positions, open, top: scrollY }));
     location.reload();
@@ -18,10 +25,9 @@
 
   const restore = async ({ positions, open, top }) => {
     foldOuts().forEach((details, i) => (details.open = open.includes(`${i} ${name(details)}`)));
-    for (const slider of sliders().filter(({ id }) => id in positions)) {
-      slider.value = positions[slider.id];
-      slider.dispatchEvent(new Event("input"));
-    }
+    const moved = controls().filter((control) => idOf(control) in positions);
+    for (const control of moved) Object.assign(control, positions[idOf(control)]);
+    for (const control of moved) control.dispatchEvent(new Event("input", { bubbles: true }));
     await document.fonts.ready;
     scrollTo({ top, behavior: "instant" });
   };
