@@ -29,9 +29,9 @@ def make_parser() -> argparse.ArgumentParser:
         help="build the site (the default), serve it while you edit, or start a new project in DIR",
     )
     add("folder", nargs="?", metavar="DIR", type=Path, help="for new: the folder to start")
-    add("--content", metavar="DIR", type=Path, default="content", help="default: content")
-    add("--output", metavar="DIR", type=Path, default="output", help="default: output")
-    add("--cache", metavar="DIR", type=Path, default=".cache", help="default: .cache")
+    add("--content", metavar="DIR", type=Path, default=Path("content"), help="default: content")
+    add("--output", metavar="DIR", type=Path, default=Path("output"), help="default: output")
+    add("--cache", metavar="DIR", type=Path, default=Path(".cache"), help="default: .cache")
     add("--single-file", action="store_true", help="also write each page as offline/NAME.html")
     add("--port", metavar="N", type=int, help="for serve; default: 8000, or a free one")
     return parser
@@ -42,6 +42,9 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     options = parser.parse_intermixed_args(arguments)
     if (options.command == "new") != (options.folder is not None):
         parser.error("only new takes a folder, and it needs one")
+    for name in ("content", "output", "cache", "single_file") if options.folder else ():
+        if getattr(options, name) != parser.get_default(name):
+            parser.error(f"--{name.replace('_', '-')} is for a build; new takes only a folder")
     if options.port is not None and not (options.command == "serve" and 0 <= options.port < 2**16):
         parser.error("--port is for serve, and takes a number up to 65535")
     return options
@@ -66,10 +69,10 @@ def exit_status(options: argparse.Namespace) -> int:
 
 def run(options: argparse.Namespace, started: float) -> None:
     if options.command == "new":
-        from lessonkit.starter import start_project
+        from lessonkit.starter import next_steps, start_project
 
         start_project(options.folder)
-        print(f"Started a lesson in {options.folder}. Go there and run: lessonkit serve")
+        print(next_steps(options.folder), end="")
         return
     folders = (options.content, options.output, options.cache)
     # Path.resolve raises RuntimeError at a loop of links.
@@ -101,7 +104,7 @@ def launch() -> int:
     signal.signal(signal.SIGINT, lambda *_: stop(0 if options.command == "serve" else 130))
     status = exit_status(options)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if runner := sys.modules.get("lessonkit.compute.runner"):
+    if runner := sys.modules.get("lessonkit.compute.runner"):  # only if a figure was computed
         runner.close_runner()
     gc.freeze()  # or Python would search them all once more as it exits
     return status

@@ -27,7 +27,7 @@ class Project:
         if not self.content.is_dir():
             raise UsageError(
                 f"there is no content folder at {self.content}; "
-                "name one with --content, or start a project with 'lessonkit new DIR'"
+                "name one with --content, or start a project with the command 'new DIR'"
             )
         for name, folder in (("output", self.output), ("cache", self.cache)):
             if os.path.lexists(folder) and not folder.is_dir():

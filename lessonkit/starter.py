@@ -1,6 +1,11 @@
 """Start a new project from the shipped lesson."""
 
+import os
+import shlex
 import shutil
+import subprocess
+import sys
+import sysconfig
 from pathlib import Path
 
 from lessonkit.project import PACKAGE, SHIPPED, UsageError
@@ -17,14 +22,33 @@ def start_project(folder: Path) -> None:
     copy(["content", WORKFLOW], folder)
     # The workflow installs this copy, so the published site is built by the author's own version.
     copy(
-        ["content", WORKFLOW, "templates", "pyproject.toml", "README.md", "LICENSE"],
+        ["content", WORKFLOW, "docs", "templates", "pyproject.toml", "README.md", "LICENSE"],
         folder / GENERATOR,
     )
     shutil.copytree(PACKAGE, folder / GENERATOR / PACKAGE.name, ignore=LEFT_OUT)
+    shutil.copyfile(PACKAGE / "starter_readme.md", folder / "README.md")
     (folder / "requirements.txt").write_text(f"./{GENERATOR}\n", encoding="utf-8")
     (folder / ".gitignore").write_text(
         "/output/\n.cache/\n.venv/\n__pycache__/\n", encoding="utf-8"
     )
+
+
+def next_steps(folder: Path) -> str:
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    commands = (["cd", str(folder)], [*own_command(), "serve"])
+    return f"Started a lesson in {folder}. To see it, run:\n\n" + "".join(
+        f"    {join(words)}\n" for words in commands
+    )
+
+
+def own_command() -> list[str]:
+    """What runs this very copy of lessonkit, from any folder."""
+    if (PACKAGE.parent / "build.py").exists():
+        return [sys.executable, str(PACKAGE.parent / "build.py")]
+    found = shutil.which("lessonkit")
+    if found and Path(found).resolve().parent == Path(sysconfig.get_path("scripts")).resolve():
+        return ["lessonkit"]
+    return [sys.executable, "-m", "lessonkit"]
 
 
 def copy(names: list[str], folder: Path) -> None:

@@ -44,7 +44,7 @@ class Course:
 
     def arguments(self, *extra):
         folders = ["--content", self.content, "--output", self.output, "--cache", self.cache]
-        return [str(argument) for argument in (*folders, *extra)]
+        return [str(argument) for argument in (*folders * ("new" not in extra), *extra)]
 
     def run(self, *extra):
         """The command, in this process."""

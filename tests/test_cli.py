@@ -99,6 +99,7 @@ def test_an_output_that_cannot_be_made_is_one_line(course):
         "publish",
         "new",
         "new content",
+        "new folder --single-file",
         "build folder",
         "--port 80",
         "serve --port 70000",

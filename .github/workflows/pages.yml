@@ -1,4 +1,5 @@
 # Set Settings > Pages > Source to "GitHub Actions" once. Each push then publishes the site.
+# In a public repository the sources can be read too, with any drafts and answers.
 name: Pages
 
 on:
@@ -16,6 +17,9 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pages: read # to learn the site's address
     steps:
       - uses: actions/checkout@v7
         with:
@@ -25,7 +29,11 @@ jobs:
           python-version: "3.13"
           cache: pip
       - run: pip install -r requirements.txt
+      - id: pages
+        uses: actions/configure-pages@v5
       - run: lessonkit --single-file
+        env:
+          LESSONKIT_URL: ${{ steps.pages.outputs.base_url }}
       - uses: actions/upload-pages-artifact@v5
         with:
           path: output

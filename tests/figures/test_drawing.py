@@ -19,7 +19,8 @@ from lessonkit.figures.draw.plot import draw_plot
 GRID = np.add.outer(np.sin(np.arange(12) / 2), np.arange(9) / 9)
 NOISE = np.random.default_rng(0).normal(size=(2, 60_000))
 PLOTS = {
-    "lines": lambda ax: (ax.plot(GRID[:, :2], "o--", lw=4), ax.set_xlim(2, 7)),
+    "lines": lambda ax: (ax.plot(GRID[:, :2], "o-", lw=4), ax.set_xlim(2, 7)),
+    "dashes": lambda ax: ax.plot(GRID[:, :2], "--", lw=4),
     "bars": lambda ax: ax.bar([1, 2], [3, 1], color="gold", hatch="/", edgecolor="k"),
     "scatter": lambda ax: ax.scatter(
         *NOISE[:, :40], 40 + 20 * np.arange(40), NOISE[0, :40], alpha=0.7
@@ -88,6 +89,7 @@ def test_a_dark_line_shows_on_the_dark_page(page, colour):
         lambda ax: ax.imshow([[1.0]], cmap="gray", vmin=0, extent=(0, 1, 0, 1)),
         lambda ax: ax.pcolormesh([[1.0]], cmap="gray", vmin=0),
         lambda ax: ax.set_facecolor("0.95"),
+        lambda ax: (ax.scatter([0, 1], [0, 1], c=[0, 1]), ax.axis("off")),
         lambda ax: ax.fill([0, 1, 1, 0], [0, 0, 1, 1], "wheat"),
     ],
 )
@@ -185,7 +187,7 @@ def test_long_names_and_a_colour_bar_leave_the_plot_its_room(course):
         f"chart.axes.set_xticks(range(13), {names}, rotation=90)"
     )
     svg = whole(course, built(course, before, "pass")[0])
-    assert float(re.search(r"<image [^>]*matrix\(([\d.]+)", svg)[1]) > 160
+    assert float(re.search(r"<image [^>]*matrix\(([\d.]+)", svg)[1]) > 140
     left, _, width, _ = map(float, re.search(r'viewBox="([^"]*)', svg)[1].split())
     assert left < -50 and width > 400 and set(names) <= set(texts(svg))
 

@@ -1,6 +1,7 @@
 """Installed away from the checkout, the command starts a project and builds the whole lesson."""
 
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -15,7 +16,6 @@ LEFT_OUT = shutil.ignore_patterns(".git", ".venv*", ".*cache", "__pycache__", "o
 
 
 def run(*command, cwd):
-    # A build in this process has named the checkout in PYTHONPATH, for its workers.
     env = {name: text for name, text in os.environ.items() if not name.startswith("PYTHON")}
     done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
@@ -61,7 +61,9 @@ def from_git(checkout):
 def test_an_installed_copy_starts_and_builds_the_lesson(tmp_path, checkout, lesson, route):
     lessonkit = install(tmp_path, route(checkout))
     shutil.rmtree(checkout)
-    run(lessonkit, "new", "mon cours d'été", cwd=tmp_path)
+    said = run(lessonkit, "new", "mon cours d'été", cwd=tmp_path)
+    *printed, serve = shlex.split(said.splitlines()[-1])
+    assert serve == "serve" and "usage: lessonkit" in run(*printed, "--help", cwd=tmp_path)
     project = Course(tmp_path / "mon cours d'été")
     assert sources(project.content) == sources(ROOT / "content")
     assert sources(project.root / ".github").popitem()[0].name == "pages.yml"
@@ -73,11 +75,11 @@ def test_an_installed_copy_starts_and_builds_the_lesson(tmp_path, checkout, less
 
 def test_new_fills_an_empty_folder_and_no_other(course):
     (course.root / "fresh/.git").mkdir(parents=True)
-    assert course.run("new", course.root / "fresh").code == 0
+    assert course.start("new", "fresh").wait() == 0
     started = sources(course.root / "fresh")
-    refused = course.run("new", course.root / "fresh")
-    assert (refused.code, sources(course.root / "fresh")) == (2, started)
-    assert "not empty" in refused.err
+    refused = course.start("new", "fresh")
+    assert "not empty" in refused.communicate()[1]
+    assert (refused.returncode, sources(course.root / "fresh")) == (2, started)
 
 
 def template(course, name, text):

@@ -28,8 +28,12 @@ def test_the_pages_command_builds_the_folder_that_is_uploaded(course, monkeypatc
     assert (ROOT / "requirements.txt").read_text().split() == ["."]
     course.write("index.md", "Hello.")
     monkeypatch.chdir(course.root)
+    ((name, value),) = job["steps"][-2]["env"].items()
+    assert value == "${{ steps." + job["steps"][-3]["id"] + ".outputs.base_url }}"
+    monkeypatch.setenv(name, "https://name.github.io/course")
     program, *arguments = shlex.split(build)
     assert (program, main(arguments)) == ("lessonkit", 0)
+    assert "https://name.github.io/course/" in course.page("404.html")
     upload = job["steps"][-1]
     assert upload["uses"].startswith("actions/upload-pages-artifact@")
     for name in ("index.html", "offline/index.html", "404.html"):
@@ -39,7 +43,7 @@ def test_the_pages_command_builds_the_folder_that_is_uploaded(course, monkeypatc
 def test_only_the_deployment_may_write_and_it_is_never_cancelled():
     pages = workflow("pages.yml")
     build, deploy = pages["jobs"]["build"], pages["jobs"]["deploy"]
-    assert build.get("permissions", pages["permissions"]) == {"contents": "read"}
+    assert build["permissions"] == {"contents": "read", "pages": "read"}
     assert deploy["permissions"] == {"pages": "write", "id-token": "write"}
     assert (deploy["needs"], deploy["environment"]["name"]) == ("build", "github-pages")
     assert pages["concurrency"]["cancel-in-progress"] == "false"

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import Collection, QuadMesh, TriMesh
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
+from matplotlib.patches import Patch, Rectangle
 
 from lessonkit.figures.draw.colours import as_hex
 from lessonkit.figures.draw.drawing import MEASURED_FONT, Drawing, Mark, Point, grown, union
@@ -55,13 +55,16 @@ def draw_figure(figure: matplotlib.figure.Figure, whole_markers: bool = False) -
     shown = figure.patch.get_visible()
     if is_coloured(figure.patch):
         renderer.exact_grounds.append(renderer.reach)
-        ground = '<rect x="-9999" y="-9999" width="99999" height="99999"/>'
+        everything = '<rect x="-9999" y="-9999" width="99999" height="99999"/>'
         fill = f"fill:{as_hex(tuple(np.ravel(figure.get_facecolor())))}"
         width, height = (side * renderer.unit for side in renderer.size)
-        renderer.marks.append(Mark(ground, fill, (0, 0, width, height)))
+        renderer.marks.append(Mark(everything, fill, (0, 0, width, height)))
     everywhere = all_axes(figure)
     for axes in everywhere:
         prepare(axes)
+    grounds = [ground_for(axes) for axes in everywhere if lacks_ground(axes)]
+    for ground in grounds:
+        figure.add_artist(ground)
     figure.patch.set_visible(False)
     if any(mark.get_rasterized() for axes in everywhere for mark in (axes, *marks_of(axes))):
         from matplotlib.backends.backend_mixed import MixedModeRenderer
@@ -70,6 +73,8 @@ def draw_figure(figure: matplotlib.figure.Figure, whole_markers: bool = False) -
     else:
         figure.draw(renderer)
     figure.patch.set_visible(shown)
+    for ground in grounds:
+        ground.remove()
     return renderer
 
 
@@ -124,6 +129,17 @@ def prepare(axes: Axes) -> None:
             axes.patch.set_gid(EXACT_GROUND)
     if is_coloured(axes.patch):
         axes.patch.set_gid(EXACT_GROUND)
+
+
+def lacks_ground(axes: Axes) -> bool:
+    """Axes that are turned off draw no background. Those in 3-D are off, and draw their own."""
+    return axes.patch.get_gid() == EXACT_GROUND and not axes.axison and axes.name != "3d"
+
+
+def ground_for(axes: Axes) -> Artist:
+    """Under all the axes, so that it hides none of them."""
+    look: dict[str, Any] = {"color": PAPER, "lw": 0, "zorder": -np.inf, "in_layout": False}
+    return Rectangle((0, 0), 1, 1, transform=axes.transAxes, gid=EXACT_GROUND, **look)
 
 
 def is_enlarged(image: AxesImage) -> bool:
