@@ -18,7 +18,8 @@ def main() -> int | str:
     python = here / ".venv/bin/python"
     if python.exists() and Path(sys.prefix) != here / ".venv":
         os.execv(python, [str(python), *sys.argv])
-    return f"lessonkit's libraries are missing; run make, or: {sys.executable} -m pip install -e {here}"
+    install = f'"{sys.executable}" -m pip install -e "{here}"'
+    return f"lessonkit's libraries are missing; run make, or: {install}"
 
 
 if __name__ == "__main__":

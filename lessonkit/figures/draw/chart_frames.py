@@ -30,6 +30,7 @@ from lessonkit.figures.draw.plot import (
 from lessonkit.figures.draw.renderer import Renderer
 from lessonkit.figures.draw.theme import TEXT_SIZE
 
+MAY_HOLD_NUMBERS = {np.ndarray, np.ma.MaskedArray, Path, list, tuple}
 LATE_CHANGE = (
     "this frame changes the chart's title, axes, legend or earlier marks, and the frames before it "
     "did not; set them in every frame, or make a new Chart in each"
@@ -143,24 +144,23 @@ def settings_of(axes: Axes) -> list[object]:
 def snapshot(mark: Artist, axes: Axes) -> Artist:
     """A copy that stays as the mark is now, whatever later frames do to it or to its arrays."""
     kept = copy.copy(mark)
-    for name, value in vars(mark).items():
-        if holds_numbers(value):
-            vars(kept)[name] = copy.deepcopy(value)
+    own = {name: value for name, value in vars(mark).items() if type(value) in MAY_HOLD_NUMBERS}
+    vars(kept).update({name: copied(value) for name, value in own.items()})
     transform = Artist.get_transform(mark)
     if transform is not axes.transData and transform.contains_branch(axes.transData):
-        own: Any = (transform - axes.transData).frozen()
-        kept.set_transform(own + axes.transData)
+        before: Any = (transform - axes.transData).frozen()
+        kept.set_transform(before + axes.transData)
     if isinstance(kept, Text):
         kept.set_parse_math(False)
     return kept
 
 
-def holds_numbers(value: Any) -> bool:
-    if isinstance(value, list | tuple):
-        return bool(value) and (
-            holds_numbers(value[0]) or (isinstance(value, list) and np.isscalar(value[0]))
-        )
-    return isinstance(value, np.ndarray | Path)
+def copied(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.copy()
+    if type(value) in (list, tuple):
+        return type(value)(map(copied, value))
+    return value.deepcopy() if type(value) is Path else value
 
 
 def draw_chart(axes: Axes, layout: Layout) -> tuple[Renderer, Box]:

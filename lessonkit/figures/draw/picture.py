@@ -1,20 +1,18 @@
-"""Arrays as lossless PNG."""
+"""An array as a panel."""
 
-import io
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageColor, PngImagePlugin
 
+from lessonkit.figures.draw.png import to_png
 from lessonkit.palette import NEGATIVE, POSITIVE
 
 LEVELS = 64  # on each side of zero in a signed picture
-PALETTE = [*ImageColor.getrgb(NEGATIVE)] * LEVELS + [*ImageColor.getrgb(POSITIVE)] * (LEVELS + 1)
+PALETTE = bytes.fromhex(NEGATIVE[1:] * LEVELS + POSITIVE[1:] * (LEVELS + 1))
 # Strength is opacity, so zero is the colour of the page in either theme.
 OPACITY = bytes(round(255 * (abs(i) / LEVELS) ** 0.8) for i in range(-LEVELS, LEVELS + 1))
-RUN_LENGTH = 3  # zlib's fastest strategy, and no larger than its default on pictures
 
 
 @dataclass(frozen=True)
@@ -53,9 +51,4 @@ class Picture:
 
 
 def encode(levels: NDArray[np.uint8], signed: bool) -> bytes:
-    image, stream = Image.fromarray(levels), io.BytesIO()
-    if signed:
-        image.putpalette(PALETTE)
-        image.info["transparency"] = OPACITY
-    image.save(stream, PngImagePlugin.PngImageFile.format, compress_type=RUN_LENGTH)
-    return stream.getvalue()
+    return to_png(levels, {b"PLTE": PALETTE, b"tRNS": OPACITY} if signed else {})
