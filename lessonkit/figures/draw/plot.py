@@ -16,7 +16,8 @@ from matplotlib.patches import Patch, Rectangle
 
 from lessonkit.figures.draw.colours import as_hex
 from lessonkit.figures.draw.drawing import MEASURED_FONT, Drawing, Mark, Point, grown, union
-from lessonkit.figures.draw.renderer import EXACT, EXACT_GROUND, IMAGE_DPI, Renderer
+from lessonkit.figures.draw.paint import EXACT, EXACT_GROUND
+from lessonkit.figures.draw.renderer import IMAGE_DPI, Renderer
 from lessonkit.palette import PAPER
 
 MOST_BYTES = 200_000  # of shapes in one axes. More are drawn as pixels
@@ -54,7 +55,7 @@ def draw_figure(figure: matplotlib.figure.Figure, whole_markers: bool = False) -
     )
     shown = figure.patch.get_visible()
     if is_coloured(figure.patch):
-        renderer.exact_grounds.append(renderer.reach)
+        renderer.painter.exact_grounds.append(renderer.reach)
         everything = '<rect x="-9999" y="-9999" width="99999" height="99999"/>'
         fill = f"fill:{as_hex(tuple(np.ravel(figure.get_facecolor())))}"
         width, height = (side * renderer.unit for side in renderer.size)

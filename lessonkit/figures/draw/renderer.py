@@ -16,18 +16,15 @@ from matplotlib.transforms import Affine2D, Transform
 from numpy.typing import ArrayLike, NDArray
 
 from lessonkit.figures.draw import svg_parts
-from lessonkit.figures.draw.colours import AREA, LINE, as_hex, themed, themed_text
-from lessonkit.figures.draw.drawing import OWN_ID, Box, Mark, grown
+from lessonkit.figures.draw.colours import AREA, LINE, as_hex
+from lessonkit.figures.draw.drawing import OWN_ID, Box, Mark, grown, shared
+from lessonkit.figures.draw.paint import Painter, opacity
 from lessonkit.figures.draw.svg_parts import path_data
 
 IMAGE_DPI = 200
-# The gid of an artist whose colours are the same in both themes, and of a patch that also keeps
-# the colours of all that is drawn on it.
-EXACT, EXACT_GROUND = "lessonkit-exact", "lessonkit-exact-ground"
 ANCHORS = {"center": ("middle", 0.5), "right": ("end", 1.0)}
 NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 CIRCLE = np.asarray(Path.unit_circle().vertices)
-CAPS = {"round": ";stroke-linecap:round", "projecting": ";stroke-linecap:square"}
 
 
 class Renderer(RendererBase):
@@ -49,14 +46,12 @@ class Renderer(RendererBase):
         self.whole_markers = whole_markers
         self.marks: list[Mark] = []
         self.text_sizes: Counter[float] = Counter()
-        self.gids: list[str | None] = []
-        self.exact_grounds: list[Box] = []
-        self.areas: list[tuple[Box, NDArray[np.float64], str]] = []  # opaque, with their colours
+        self.painter = Painter()
 
     def on_top(self) -> "Renderer":
         """A renderer for further marks, which knows what they will lie on."""
         other = copy.copy(self)
-        other.marks, other.exact_grounds, other.areas = [], [*self.exact_grounds], [*self.areas]
+        other.marks, other.painter = [], self.painter.copy()
         return other
 
     def placed(self, transform: Transform) -> Transform:
@@ -90,35 +85,6 @@ class Renderer(RendererBase):
             needed = seen != box or "H" not in clip[0]
             self.marks.append(Mark(markup, style, seen, clip[0] if needed else "", define))
 
-    def is_exact(self, box: Box) -> bool:
-        if EXACT in self.gids or EXACT_GROUND in self.gids:
-            return True
-        x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-        return any(g[0] + 1 < x < g[2] - 1 and g[1] + 1 < y < g[3] - 1 for g in self.exact_grounds)
-
-    def style_of(self, gc: GraphicsContextBase, face: Any, box: Box, use: str) -> str:
-        exact = self.is_exact(box)
-
-        def paint(name: str, rgba: Any, use: str) -> str:
-            colour = as_hex(tuple(rgba))
-            alpha = opacity(gc, rgba)
-            css = f"{name}:{colour if exact else themed(colour, use)}"
-            return css if alpha == 1 else f"{css};{name}-opacity:{alpha:.3g}"
-
-        style = "fill:none" if face is None else paint("fill", face, use)
-        if width := gc.get_linewidth():
-            style += f";{paint('stroke', gc.get_rgb(), LINE)};stroke-width:{width:.3g}"
-            style += CAPS.get(gc.get_capstyle(), "")
-            if (join := gc.get_joinstyle()) != "round":
-                style += f";stroke-linejoin:{join}"
-            offset, dashes = gc.get_dashes()
-            if dashes is not None:
-                style += f";stroke-dasharray:{','.join(f'{d:.3g}' for d in np.ravel(dashes))}"
-                style += f";stroke-dashoffset:{offset:.3g}" * bool(offset)
-        elif not gc.get_antialiased():
-            style += ";shape-rendering:crispEdges"  # or neighbouring areas would show seams
-        return style
-
     def draw_path(
         self, gc: GraphicsContextBase, path: Path, transform: Transform, rgbFace: Any = None
     ) -> None:
@@ -146,24 +112,12 @@ class Renderer(RendererBase):
         box = box_of(points)
         markup = circle(path, transform) or f'<path d="{data}"/>'
         padded, seen = grown(box, gc.get_linewidth() / 2), shared(box, clip[1])
-        self.add(markup, self.style_of(gc, face, seen, AREA), padded, clip)
+        self.add(markup, self.painter.style_of(gc, face, seen, AREA), padded, clip)
         if hatch is not None:
             hatched = f'<path d="{data}" fill="url(#{OWN_ID})"/>'
-            self.add(hatched, "", box, clip, self.pattern(gc, hatch, seen))
-        if EXACT_GROUND in self.gids:
-            self.exact_grounds.append(seen)
-        elif face is not None and opacity(gc, face) > 0.6 and min(np.ptp(points, axis=0)) > 6:
-            self.areas.append((seen, points, as_hex(tuple(face))))
-
-    def pattern(self, gc: GraphicsContextBase, hatch: Path, box: Box) -> str:
-        data, _ = path_data(hatch.cleaned(Affine2D().scale(72, -72).translate(0, 72), curves=True))
-        colour = as_hex(tuple(np.ravel(gc.get_hatch_color())))
-        colour = colour if self.is_exact(box) else themed(colour, LINE)
-        return (
-            f'<pattern id="{OWN_ID}" patternUnits="userSpaceOnUse" width="72" height="72">'
-            f'<path d="{data}" style="fill:{colour};stroke:{colour};'
-            f'stroke-width:{gc.get_hatch_linewidth():g}"/></pattern>'
-        )
+            self.add(hatched, "", box, clip, self.painter.pattern(gc, hatch, seen))
+        if face is not None:
+            self.painter.note_area(gc, face, seen, points)
 
     def draw_markers(
         self,
@@ -187,7 +141,7 @@ class Renderer(RendererBase):
         own = box_of(corners)
         xs, ys = zip(*points, strict=True)
         box = min(xs) + own[0], min(ys) + own[1], max(xs) + own[2], max(ys) + own[3]
-        style = self.style_of(gc, rgbFace, box, LINE)
+        style = self.painter.style_of(gc, rgbFace, box, LINE)
         markup = circle(marker_path, shape) or f'<path d="{data}"/>'
         box = grown(box, gc.get_linewidth() / 2)
         clip = ("", self.reach) if self.whole_markers else clip
@@ -225,7 +179,7 @@ class Renderer(RendererBase):
         box, clip = box_of(placing.transform([(0, 0), (0, 1), (1, 0), (1, 1)])), self.clip_of(gc)
         self.add(markup, f"opacity:{alpha:.3g}" * (alpha != 1), box, clip)
         if alpha == 1 and pixels[..., 3].min() == 255:
-            self.exact_grounds.append(shared(box, clip[1]))
+            self.painter.exact_grounds.append(shared(box, clip[1]))
 
     def draw_text(
         self,
@@ -249,7 +203,7 @@ class Renderer(RendererBase):
         xs = [x + a * cos - b * sin for a, b in corners]
         ys = [y - a * sin - b * cos for a, b in corners]
         box = min(xs), min(ys), max(xs), max(ys)
-        style = f"fill:{self.text_colour(as_hex(tuple(gc.get_rgb())), box)}"
+        style = f"fill:{self.painter.text_colour(as_hex(tuple(gc.get_rgb())), box)}"
         if (alpha := opacity(gc, gc.get_rgb())) != 1:
             style += f";fill-opacity:{alpha:.3g}"
         size, words = font.get_size_in_points(), html.escape(NOT_IN_XML.sub("", s), bool(ismath))
@@ -273,15 +227,6 @@ class Renderer(RendererBase):
             markup = f"<text {place}>{words}</text>"
         self.add(markup, style, grown(box, 1), self.clip_of(gc))
 
-    def text_colour(self, colour: str, box: Box) -> str:
-        if self.is_exact(box):
-            return colour
-        x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-        for (left, top, right, bottom), outline, area in reversed(self.areas):
-            if left < x < right and top < y < bottom and Path(outline).contains_point((x, y)):
-                return themed_text(colour, area)
-        return themed(colour, LINE)
-
     def get_text_width_height_descent(
         self, s: str, prop: FontProperties, ismath: bool | Literal["TeX"]
     ) -> tuple[float, float, float]:
@@ -291,10 +236,10 @@ class Renderer(RendererBase):
         return width / self.unit, height / self.unit, descent / self.unit
 
     def open_group(self, s: str, gid: str | None = None) -> None:
-        self.gids.append(gid)
+        self.painter.gids.append(gid)
 
     def close_group(self, s: str) -> None:
-        del self.gids[-1:]
+        del self.painter.gids[-1:]
 
     def points_to_pixels(self, points: Any) -> Any:
         return points / self.unit
@@ -315,16 +260,8 @@ class Renderer(RendererBase):
         return False
 
 
-def opacity(gc: GraphicsContextBase, rgba: Any) -> float:
-    return float(gc.get_alpha() if gc.get_forced_alpha() or len(rgba) < 4 else rgba[3])
-
-
 def box_of(points: NDArray[np.float64]) -> Box:
     return (*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
-
-
-def shared(a: Box, b: Box) -> Box:
-    return max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
 
 
 def circle(path: Path, transform: Transform) -> str:
