@@ -6,7 +6,8 @@ from graphlib import TopologicalSorter
 from support import ROOT
 
 STAGES = {"parse", "compute", "render", "publish"}
-LAYERS = [{"cli", "serve", "starter"}, {"pipeline"}, STAGES, {"kinds"}, {"api"}, {"figures"}]
+COMMANDS = {"__main__", "cli", "serve", "starter"}
+LAYERS = [COMMANDS, {"pipeline"}, STAGES, {"kinds"}, {"api"}, {"figures"}]
 FILES = {
     ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): file
     for file in (ROOT / "lessonkit").rglob("*.py")
