@@ -7,6 +7,7 @@ from weakref import WeakSet
 
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.transforms import Affine2D, ScaledTranslation
@@ -14,9 +15,11 @@ from numpy.typing import ArrayLike
 
 from lessonkit.figures.draw.chart_frames import ChartFrames
 from lessonkit.figures.draw.layout import WIDTH, Layout
+from lessonkit.figures.draw.picture import OPACITY, PALETTE, Picture
 from lessonkit.palette import INK, KEPT, MUTED
 
 OUTLINE = {"mew", "mec", "mfc", "markeredgewidth", "markeredgecolor", "markerfacecolor"}
+SIGNED_COLOURS = np.column_stack([np.reshape([*PALETTE], (-1, 3)), [*OPACITY]]).astype(np.uint8)
 
 
 class Chart:
@@ -52,6 +55,7 @@ class Chart:
             self.axes.set_yscale("log", nonpositive="mask")
         if not axes:
             self.axes.set_axis_off()
+            self.axes.set(xticks=[], yticks=[])  # or they would be made, though never drawn
         self.frames = ChartFrames(self.axes, self.layout)
         self.made.add(self)
 
@@ -85,6 +89,11 @@ class Chart:
         }
         return self.line(x, y, color, **(usual | style))
 
+    def points(self, rows: ArrayLike, color: str = KEPT, **style: Any) -> Line2D:
+        """A dot at each (x, y) row."""
+        x, y = np.atleast_2d(rows).T
+        return self.dots(x, y, color, **style)
+
     def segments(self, start: ArrayLike, end: ArrayLike, color: str = MUTED, **style: Any) -> None:
         """A stroke from each (x, y) row of `start` to that of `end`."""
         first, last = np.broadcast_arrays(np.atleast_2d(start), np.atleast_2d(end))
@@ -98,6 +107,18 @@ class Chart:
             Polygon(np.column_stack([x, y]), color=color, **style),
             self.axes.add_patch,
         )
+
+    def picture(self, picture: Picture, x: tuple[float, float], y: tuple[float, float]) -> None:
+        """Its pixels, stretched over x from left to right and over y from bottom to top."""
+        levels = picture.levels()
+        if picture.signed:
+            levels = SIGNED_COLOURS[levels]
+        elif levels.ndim == 2:
+            levels = np.dstack([levels] * 3)
+        image = AxesImage(self.axes, interpolation="none", origin="upper")
+        image.set_data(levels)
+        image.set_extent((*x, *y))
+        self.axes.add_image(image)
 
     def cut(self, x: float) -> None:
         """A dashed upright line, such as the place where a spectrum is cut."""

@@ -22,16 +22,17 @@ class PlainNumbers(ticker.Formatter):
     def format_ticks(self, values: Sequence[float]) -> list[str]:
         values = [100 * value if self.percent else value for value in values]
         largest = max(map(abs, values), default=0)
-        labels = [spell(value, abs(value) if self.log else largest) for value in values]
+        grouped = largest >= 1e4  # years get no comma
+        labels = [spell(value, abs(value) if self.log else largest, grouped) for value in values]
         return [f"{label}%" for label in labels] if self.percent else labels
 
 
-def spell(value: float, largest: float) -> str:
-    """Ticks that share `largest` share a notation. Years get no comma."""
+def spell(value: float, largest: float, grouped: bool) -> str:
+    """Ticks that share `largest` share a notation."""
     if abs(value) <= 1e-13 * largest:
         return "0"
     if 1e-3 <= largest < 1e6:
-        return f"{value:{',' if largest >= 1e4 else ''}.12g}".replace("-", "−")
+        return f"{value:{',' if grouped else ''}.12g}".replace("-", "−")
     power = math.floor(math.log10(largest) + 1e-9)
     factor = f"{value / 10.0**power:.12g}·".replace("-", "−")
     return f"{'' if factor == '1·' else factor}10{str(power).translate(SUPERSCRIPTS)}"
