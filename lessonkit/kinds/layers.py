@@ -1,12 +1,16 @@
 """One rank-one layer at a time, with the two vectors that make it."""
 
+import math
 from typing import Annotated
 
 import numpy as np
 
 from lessonkit.api import (
+    INK,
+    MUTED,
     Array,
     Between,
+    Chart,
     Figure,
     Frame,
     ImageSize,
@@ -18,7 +22,9 @@ from lessonkit.api import (
     number,
     percent,
 )
-from lessonkit.kinds.singular_values import spectrum_values
+from lessonkit.kinds.singular_values import averaged, spectrum_values
+
+LARGEST_LAYER = 128  # pixels on a side; a larger one is drawn as the means of boxes
 
 
 def figure(
@@ -31,24 +37,24 @@ def figure(
     shares, errors = linalg.shares(s), linalg.errors(s)
     ranks = range(1, min(count, len(s)) + 1)
     sums = linalg.truncations(factors, ranks)
-    oriented = linalg.orient(vt)
+    oriented, chart = linalg.orient(vt), LayerChart(*picture.shape)
 
     def frame(k: int) -> Frame:
         i = k - 1
         # Flipping both vectors leaves the layer as it is. A layer with σ = 0 shows as blank.
         left, right = u[:, i] * (oriented[i] @ vt[i]) * bool(s[i]), oriented[i] * bool(s[i])
         scale = s[i] * np.abs(left).max() * np.abs(right).max()
-        layer = with_margins(left, right)
+        chart.show(k, left, right)
         return Frame(
             panels={
-                "layer": Picture(layer, f"Layer {k}", 1, ("−scale", "+scale")),
+                "layer": chart,
                 "sum": Picture(next(sums), f"Sum of layers 1 to {k}"),
             },
             readouts={
                 "Layer i": str(k),
                 "Weight σᵢ": number(s[i], 0),
                 "Energy": percent(shares[i]),
-                "Scale": f"±{number(scale, 0)} grey levels",
+                "Strongest pixel": f"±{number(scale, 0)} grey levels",
                 "Error of the sum": percent(errors[k]),
             },
             alt=f"Layer {k} is a plaid pattern that holds {percent(shares[i])} of the energy.",
@@ -58,11 +64,34 @@ def figure(
     return Figure(ranks, frame, min(2, len(ranks)), spectrum_values(s, *picture.shape))
 
 
-def with_margins(left: Array, right: Array) -> Array:
-    """The outer product, with `left` down its side and `right` along its top, all scaled to ±1."""
-    band = max(1, max(len(left), len(right)) // 20)
-    margin = np.append(np.ones(band), np.zeros(max(1, band // 2)))
-    column, row = (np.append(margin, v / (np.abs(v).max() or 1)) for v in (left, right))
-    layer = np.outer(column, row)
-    layer[:band, :band] = 0
-    return layer
+class LayerChart(Chart):
+    """A layer in the unit square, with u as a profile down its side and v along its top."""
+
+    def __init__(self, rows: int, columns: int) -> None:
+        longest = max(rows, columns)
+        self.step = math.ceil(longest / LARGEST_LAYER)
+        self.across, self.down = (max(0.1, side / longest) for side in (columns, rows))
+        super().__init__(
+            "One layer: a column times a row",
+            reach=(0.66, self.down / 2 + 0.2),
+            centre=(self.across / 2 - 0.15, 0.09 - self.down / 2),
+            height=round(236 * (self.down + 0.4)),
+            axes=False,
+        )
+        self.segments([(-0.15, 0), (0, 0.15)], [(-0.15, -self.down), (self.across, 0.15)], lw=0.6)
+        middle, y = self.across / 2, -self.down - 0.07
+        key = Picture(np.linspace(-1, 1, 33)[None], signed=1)
+        self.picture(key, (middle - 0.2, middle + 0.2), (y - 0.015, y + 0.015))
+        self.label(middle - 0.22, y, "darkens", MUTED, ha="right")
+        self.label(middle + 0.22, y, "brightens", MUTED)
+
+    def show(self, k: int, left: Array, right: Array) -> None:
+        left, right = (vector / (np.abs(vector).max() or 1) for vector in (left, right))
+        layer = np.outer(averaged(left[:, None], self.step), averaged(right[:, None], self.step))
+        self.picture(Picture(layer, signed=1), (0, self.across), (-self.down, 0))
+        down, across = ((np.arange(len(vector)) + 0.5) / len(vector) for vector in (left, right))
+        self.line(0.12 * left - 0.15, -self.down * down, INK, lw=1.3)
+        self.line(self.across * across, 0.12 * right + 0.15, INK, lw=1.3)
+        index = str(k).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+        self.label(-0.15, 0.05, f"u{index}", ha="center", weight="bold")
+        self.label(-0.02, 0.17, f"v{index}", ha="right", weight="bold")

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import numpy as np
 
 from lessonkit.api import (
+    Array,
     Between,
     Control,
     Figure,
@@ -39,6 +40,7 @@ def figure(
     decimal: Literal[".", ","] | None = None,
     lines: Sequence[str] | None = None,
     names: Sequence[str] = (),
+    follow: int | None = None,
 ) -> Figure:
     if isinstance(source, Path):
         table = read_table(source, columns, color_by, header, decimal, lines=lines)
@@ -53,9 +55,11 @@ def figure(
             "names", f"there are {count(len(names), 'name')}; give one for each of {used}"
         )
     require_spread(table, bool(standardize))
+    if follow is not None and not 1 <= follow <= len(table.values):
+        raise OptionError("follow", f"the rows used are 1 to {len(table.values):,}; choose one")
     named = table._replace(columns=list(names or table.columns))
     analyses = {
-        name: Analysis(named, scaled)
+        name: Analysis(named, scaled, follow)
         for name, scaled in SCALINGS.items()
         if standardize in (scaled, "both")
     }
@@ -69,7 +73,7 @@ def figure(
         blends,
         first.frame,
         start={"blend": 1},
-        values=values | first.axes._asdict(),
+        values=values | first.values,
         note=note_on(named, standardize, left_out),
         remark=left_out and f"{Path(source).name}: {left_out}",
     )
@@ -79,7 +83,7 @@ def figure(
         one,
         positions={"scaling": Control(list(analyses), "Columns"), "blend": blends},
         frame=lambda scaling, blend: analyses[scaling].frame(blend),
-        values={**one.values, **{name: each.axes._asdict() for name, each in analyses.items()}},
+        values={**one.values, **{name: each.values for name, each in analyses.items()}},
     )
 
 
@@ -90,7 +94,7 @@ def blend_text(blend: float) -> str:
 class Analysis:
     """The axes and frames of a table, raw or standardised."""
 
-    def __init__(self, table: Table, standardize: bool) -> None:
+    def __init__(self, table: Table, standardize: bool, follow: int | None) -> None:
         points = (linalg.standardize if standardize else linalg.centre)(table.values)
         self.axes = linalg.pca(points)
         self.scatter = Scatter(points, self.axes, table, standardize)
@@ -98,9 +102,14 @@ class Analysis:
         if len(table.columns) > 2:
             self.panels["loadings"] = loadings_chart(self.axes, table.columns)
         self.table = summary(self.axes, table.columns)
+        self.values, self.follow = self.axes._asdict(), follow
+        if follow:
+            self.values["row"] = round_trip(table.values, follow - 1, self.axes, standardize)
 
     def frame(self, blend: float) -> Frame:
         self.scatter.draw(blend)
+        if self.follow:
+            self.scatter.ring(self.values["row"]["scores"][:2] * [1, blend], f"row {self.follow}")
         shares = self.axes.shares
         # The blend restores the second component only; any later ones stay dropped.
         error = np.sqrt((1 - blend) ** 2 * shares[1] + shares[2:].sum())
@@ -116,6 +125,22 @@ class Analysis:
             values={"blend": blend, "error": error},
             table=self.table,
         )
+
+
+def round_trip(table: Array, row: int, axes: linalg.PCA, standardize: bool) -> dict[str, Array]:
+    """One row on its way to its scores, and back from the first two."""
+    means = table.mean(axis=0)
+    scales = table.std(axis=0) if standardize else np.ones(len(means))
+    centred = (table[row] - means) / scales
+    scores = axes.components @ centred
+    return {
+        "measured": table[row],
+        "means": means,
+        "scales": scales,
+        "centred": centred,
+        "scores": scores,
+        "rebuilt": means + scales * (scores[:2] @ axes.components[:2]),
+    }
 
 
 def require_spread(table: Table, standardize: bool) -> None:

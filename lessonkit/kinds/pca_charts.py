@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lessonkit.api import (
+    DROPPED,
     FIRST,
     GROUPS,
     INK,
     KEPT,
-    MUTED,
+    RULE,
     SECOND,
     Array,
     Chart,
@@ -50,15 +51,17 @@ class Scatter:
         end = 3 * reach.max() * self.basis[0]
         self.chart.segments(-end, end, FIRST, lw=0.8)
         self.chart.arrow(self.arrows[0], FIRST)  # under the points, which fall onto it
+        self.name_axis(0, FIRST)
+        first, second = np.hypot(*self.arrows.T)
+        self.has_second = second > 0.05 * first  # or its arrow would be all head
+        if self.has_second:
+            self.name_axis(1, SECOND)
         self.groups = {name: rows[chosen] for name, rows in split(table).items()}
-        keys = [
-            self.chart.line([], [], c, lw=2.5, label=f"{n} axis")
-            for c, n in ((FIRST, "first"), (SECOND, "second"))
-        ]
-        named = [
-            self.chart.dots([], [], **self.style(i), label=n) for i, n in enumerate(self.groups)
-        ]
-        self.chart.legend(named + keys if table.groups else keys)
+        if table.groups:
+            keys = [
+                self.chart.dots([], [], **self.style(i), label=n) for i, n in enumerate(self.groups)
+            ]
+            self.chart.legend(keys)
 
     def style(self, group: int) -> dict[str, str]:
         return {
@@ -69,14 +72,26 @@ class Scatter:
     def draw(self, blend: float) -> None:
         shown = (self.scores * [1, blend]) @ self.basis
         if blend < 1 and len(shown) <= 400:
-            self.chart.segments(self.whole, shown, MUTED, lw=0.6, alpha=0.4)
+            self.chart.segments(self.whole, shown, DROPPED, lw=0.6, alpha=0.4)
         for index, rows in enumerate(self.groups.values()):
             self.chart.dots(
                 *shown[rows].T, **self.style(index), ms=4.5 if len(shown) > 60 else 7, alpha=0.6
             )
-        first, second = np.hypot(*self.arrows.T)
-        if second > 0.05 * first:  # or it would be all head
+        if self.has_second:
             self.chart.arrow(self.arrows[1], SECOND)
+
+    def name_axis(self, index: int, color: str) -> None:
+        tip, (x, y) = self.arrows[index], self.basis[index]
+        # The first name stands beside its line, and the second beyond its arrow.
+        shift = (14 * x, 14 * y) if index else (14 * y, -14 * x)
+        self.chart.label(
+            tip[0], tip[1], f"v{'₁₂'[index]}", color, shift, ha="center", weight="bold"
+        )
+
+    def ring(self, scores: Array, name: str) -> None:
+        x, y = scores @ self.basis
+        self.chart.dots(x, y, INK, ms=12, mfc="none", mew=1.4, zorder=6)
+        self.chart.label(x, y, name, INK, (0, -16), ha="center")
 
 
 def split(table: Table) -> dict[str, NDArray[np.bool_]]:
@@ -116,15 +131,16 @@ def loadings_chart(axes: linalg.PCA, columns: list[str]) -> Chart:
     """Each column's name stands over its weights in the first two components."""
     shown = strongest_columns(axes, BARS)
     title = "Loadings" if len(columns) <= BARS else f"The {BARS} largest loadings"
-    chart = Chart(title, height=30 + 46 * len(shown), axes=False)
+    chart = Chart(title, height=30 + 52 * len(shown), axes=False)
     chart.axes.set(xlim=(-4, 4), ylim=(len(shown), -0.6))
     largest = np.abs(axes.components[:2, shown]).max()
     for row, column in enumerate(shown):
-        chart.label(0, row + 0.22, shortened(columns[column]), ha="center")
+        chart.label(0, row + 0.25, shortened(columns[column]), ha="center")
+        chart.segments((-4, row), (4, row), RULE)
     for index, (zero, color) in enumerate(((-2, FIRST), (2, SECOND))):
         chart.label(zero, -0.35, f"axis {index + 1}", color, ha="center", weight="bold")
         for row, weight in enumerate(axes.components[index, shown]):
-            end, top, bottom = zero + 1.8 * weight / largest, row + 0.5, row + 0.82
+            end, top, bottom = zero + 1.8 * weight / largest, row + 0.52, row + 0.82
             chart.area([zero, end, end, zero], [top, top, bottom, bottom], color)
             chart.segments((zero, top - 0.06), (zero, bottom + 0.06))
             side, shift = ("right", -5) if weight >= 0 else ("left", 5)

@@ -26,11 +26,19 @@ def energy_text(share: float) -> str:
     return f"{math.floor(share * 1e4) / 1e4:.2%}" if is_just_short else percent(share)
 
 
+def averaged(rows: Array, step: int) -> Array:
+    """The mean of each `step` rows. On both factors, that averages A_k over boxes."""
+    starts = np.arange(0, len(rows), step)
+    return np.asarray(np.add.reduceat(rows, starts) / np.diff([*starts, len(rows)])[:, None])
+
+
 class SpectrumChart(Chart):
     """Singular values on a logarithmic scale, to be cut at a rank."""
 
     def __init__(self, s: Array) -> None:
-        super().__init__("Singular values", "layer i", "σᵢ (log scale)", log=True, ranks=True)
+        super().__init__(
+            "Singular values", "layer i", "σᵢ (log scale)", log=True, ranks=True, height=240
+        )
         self.dotted = len(s) <= 64
         self.s = s[s > 0]  # zeros have no logarithm
         high, low = (self.s[0], self.s[-1]) if len(self.s) else (1, 1)
@@ -39,8 +47,9 @@ class SpectrumChart(Chart):
             xlim=(0.5 - len(s) / 50, len(s) * 1.02 + 0.5), ylim=(low / margin, high * margin)
         )
         self.plot(len(self.s), DROPPED)
-        self.label(0.04, low, "← kept", KEPT, across=True, va="bottom")
-        self.label(1, high, "dropped →", DROPPED, across=True, ha="right", va="top")
+        # Above the plot, where the cut never crosses them.
+        self.label(0, high * margin, "← kept", KEPT, across=True, va="bottom")
+        self.label(1, high * margin, "dropped →", DROPPED, across=True, ha="right", va="bottom")
 
     def plot(self, count: int, color: str) -> None:
         """Kept values are heavier, so colour is not the only cue."""

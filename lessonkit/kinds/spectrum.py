@@ -24,7 +24,7 @@ from lessonkit.api import (
     load_image,
     percent,
 )
-from lessonkit.kinds.singular_values import SpectrumChart, energy_text, spectrum_values
+from lessonkit.kinds.singular_values import SpectrumChart, averaged, energy_text, spectrum_values
 
 PanelName = Literal["singular_values", "reconstruction", "shares", "error"]
 LARGEST_PICTURE, SMALL_COPY = 256, 128  # a larger one would outweigh the charts, at every rank
@@ -84,12 +84,6 @@ def figure(
     return Figure(Control(ranks, "Rank k", marks=marks), frame, max(1, values["k99"]), values)
 
 
-def averaged(rows: Array, step: int) -> Array:
-    """The mean of each `step` rows. On both factors, that averages A_k over boxes."""
-    starts = np.arange(0, len(rows), step)
-    return np.asarray(np.add.reduceat(rows, starts) / np.diff([*starts, len(rows)])[:, None])
-
-
 class ShareChart(Chart):
     """Bars for the leading layers. Those well past k99 would be too low to see."""
 
@@ -99,8 +93,8 @@ class ShareChart(Chart):
         super().__init__("Share of the energy", x, "σᵢ² / Σσⱼ²", percent=True, ranks=True)
         self.shares, self.energies = linalg.shares(s)[:count], linalg.energies(s)[: count + 1]
         self.bars(0, KEPT)
-        total = self.line(np.arange(1, count + 1), self.energies[1:], INK, lw=1.5, ls="--")
-        total.set_label("running total")
+        self.line(np.arange(1, count + 1), self.energies[1:], INK, lw=1.5, ls="--")
+        self.label(0.03, 1.06, "running total", across=True)
         self.level(0.99, "99%")
         self.level(0.90)
         self.label(1, 0.90, "90%", MUTED, shift=(0, -9), across=True, ha="right")
@@ -112,8 +106,7 @@ class ShareChart(Chart):
                 self.label(
                     k + 0.4 * (side == "left"), height, f"{name} = {k}", shift=shift, ha=side
                 )
-        self.axes.set(xlim=(0.3, count + 0.7), ylim=(0, 1.08))
-        self.legend([self.dots([], [], KEPT, marker="s", label="kept"), total])
+        self.axes.set(xlim=(0.3, count + 0.7), ylim=(0, 1.1))
 
     def bars(self, after: int, color: str) -> None:
         """One outline for them all, since a patch for each bar is slow to make."""
