@@ -1,37 +1,26 @@
-"""What several of the lesson's figures have in common."""
+"""What several of the lesson's charts have in common."""
 
 import numpy as np
 
-from lessonkit.api import MUTED, Array, Chart, linalg
+from lessonkit.api import MUTED, RULE, Array, Chart, linalg
 
-SIDE = 128
-PLANTED = np.array([40.0, 28, 20, 14, 10])
-
-
-def planted_matrix() -> tuple[Array, Array]:
-    """A cosine pattern whose singular values are PLANTED, and unit Gaussian noise to add to it."""
-    t = (np.arange(SIDE) + 0.5) / SIDE
-
-    def waves(frequencies: list[int]) -> Array:
-        return np.asarray(np.sqrt(2 / SIDE) * np.cos(np.pi * np.outer(frequencies, t)))
-
-    clean = waves([2, 3, 6, 7, 11]).T * PLANTED @ waves([3, 2, 7, 5, 10])
-    return clean, np.random.default_rng(0).normal(size=(SIDE, SIDE))
+TURN = np.linspace(0, 2 * np.pi, 121)
+CIRCLE = np.array([np.cos(TURN), np.sin(TURN)])
+WORKED = np.array([[3.0, 0], [4, 5]])  # the matrix that the lesson takes apart by hand
 
 
-def noise_threshold(noise: float) -> float:
-    """Gavish and Donoho's cut for a square matrix whose noise has this deviation."""
-    return float(4 / np.sqrt(3) * noise * np.sqrt(SIDE))
-
-
-def layers_above_noise(s: Array, noise: float) -> int:
-    return int(np.sum(s > noise_threshold(noise)))
-
-
-def errors_against(clean: Array, factors: linalg.SVD, count: int) -> Array:
-    """How far from `clean` the truncations at ranks 1 to `count` are."""
-    truncations = linalg.truncations(factors, range(1, count + 1))
-    return np.array([linalg.relative_error(truncated, clean) for truncated in truncations])
+def bare_plane(
+    title: str,
+    reach: tuple[float, float],
+    centre: tuple[float, float] = (0, 0),
+    height: int = 250,
+    cross: bool = False,
+) -> Chart:
+    """Equal scales and no ticks. `cross` draws faint lines through the origin."""
+    chart = Chart(title, reach=reach, centre=centre, height=height, axes=False)
+    if cross:
+        chart.segments([(-99, 0), (0, -99)], [(99, 0), (0, 99)], RULE, zorder=0)
+    return chart
 
 
 def first_axis(points: Array) -> float:
@@ -44,20 +33,20 @@ def draw_axis(
 ) -> None:
     """A line that runs off both sides of the chart."""
     far = 50 * linalg.direction(degrees)
-    chart.segments(through - far, through + far, color, lw=2, ls="--" if dashed else "-", zorder=4)
+    width, dashes = (1.4, "--") if dashed else (2.2, "-")
+    chart.segments(through - far, through + far, color, lw=width, ls=dashes, zorder=4)
 
 
-def spectrum_chart(first: int | None = None) -> Chart:
-    """Empty axes for all the singular values, or for the first so many."""
-    x = f"layer i (first {first})" if first else "layer i"
-    return Chart("Singular values", x, "σᵢ (log scale)", log=True, ranks=True)
+def name_tip(chart: Chart, tip: Array, name: str, color: str, gap: float = 15) -> None:
+    """A name `gap` pixels beyond the tip of an arrow from the origin."""
+    x, y = gap * tip / np.linalg.norm(tip)
+    chart.label(tip[0], tip[1], name, color, (x, y), ha="center", weight="bold")
 
 
-def angle_ticks(chart: Chart, top: int) -> None:
-    ticks = range(0, top + 1, 15 if top <= 90 else 30)
-    chart.axes.set_yticks(ticks, [f"{tick}°" for tick in ticks])
+def spectrum_chart(x: str = "layer i", height: int = 220) -> Chart:
+    return Chart("Singular values", x, "σᵢ (log scale)", log=True, ranks=True, height=height)
 
 
-def mark_best(chart: Chart, k: int, error: float) -> None:
-    chart.dots(k, error, MUTED, ms=13, mfc="none", mew=1.2)
-    chart.label(k, error, "best", MUTED, shift=(12, -3))
+def mark_best(chart: Chart, k: int, error: float, shift: tuple[int, int] = (6, -13)) -> None:
+    chart.dots(k, error, MUTED, ms=14, mfc="none", mew=1.2)
+    chart.label(k, error, "best", MUTED, shift)

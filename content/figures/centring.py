@@ -1,45 +1,35 @@
 """Without centring, the first axis turns towards the mean."""
 
-from _shared import angle_ticks, draw_axis, first_axis
+from _shared import bare_plane, draw_axis, first_axis
 
-from lessonkit.api import DROPPED, FIRST, INK, Chart, Figure, Frame, linalg, make_cloud
+from lessonkit.api import FIRST, INK, MUTED, Control, Figure, Frame, linalg, make_cloud
 
 # Not square to the long axis, where the uncentred axis would jump instead of turning.
 HEADING = linalg.direction(105)
 
 
 def figure() -> Figure:
-    shifts = [step / 5 for step in range(31)]
     original = make_cloud()
-    clouds = {shift: original + shift * HEADING for shift in shifts}
-    raw = {shift: first_axis(cloud) for shift, cloud in clouds.items()}
-    centred = {shift: first_axis(linalg.centre(cloud)) for shift, cloud in clouds.items()}
-
-    plane = Chart(
-        "The cloud, moved off the origin", "x", "y", reach=(7, 6.4), centre=(-0.7, 2.9), height=280
-    )
-    plane.dots(0, 0, INK, marker="+", ms=14, mew=1.5)
-    curve = Chart("Angle of the first axis", "distance moved", "angle")
-    curve.line(shifts, list(centred.values()), FIRST, label="centred")
-    curve.line(shifts, list(raw.values()), DROPPED, ls="--", label="not centred")
-    angle_ticks(curve, 120)
-    curve.legend()
+    chart = bare_plane("", (7, 6.4), (-0.7, 2.9), height=260, cross=True)
+    chart.dots(0, 0, INK, marker="+", ms=14, mew=1.5, zorder=5)
 
     def frame(shift: float) -> Frame:
-        plane.dots(*clouds[shift].T)
-        draw_axis(plane, centred[shift], FIRST, through=shift * HEADING)
-        draw_axis(plane, raw[shift], DROPPED, dashed=True)
-        curve.dots(shift, centred[shift], FIRST)
-        curve.dots(shift, raw[shift], DROPPED)
+        mean = shift * HEADING
+        cloud = original + mean
+        centred, raw = first_axis(linalg.centre(cloud)), first_axis(cloud)
+        chart.points(cloud, MUTED, ms=3.5)
+        draw_axis(chart, centred, FIRST, through=mean)
+        draw_axis(chart, raw, INK, dashed=True)
+        x, y = mean + 6 * linalg.direction(centred)
+        chart.label(x, y, "centred", FIRST, (4, -10))
+        x, y = (6 + raw / 40) * linalg.direction(raw)
+        chart.label(x, y, "not centred", INK, (-8, 6), ha="right")
         return Frame(
-            panels={"cloud": plane, "angles": curve},
-            readouts={
-                "Distance moved": f"{shift:.1f}",
-                "Axis, centred": f"{centred[shift]:.0f}°",
-                "Axis, not centred": f"{raw[shift]:.0f}°",
-            },
-            alt=f"Moved by {shift:.1f}, the cloud has its uncentred axis at {raw[shift]:.0f}°.",
-            values={"shift": shift, "centred": centred[shift], "uncentred": raw[shift]},
+            panels={"cloud": chart},
+            readouts={"Axis, centred": f"{centred:.0f}°", "Not centred": f"{raw:.0f}°"},
+            alt=f"Moved by {shift:.1f}, the cloud has its uncentred axis at {raw:.0f}°.",
+            values={"shift": shift, "centred": centred, "uncentred": raw},
+            handles={"cloud": mean},
         )
 
-    return Figure(shifts, frame, start=1)
+    return Figure(Control([step / 4 for step in range(25)], "Distance", "{:.2f}"), frame, start=1.5)

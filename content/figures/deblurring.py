@@ -3,9 +3,10 @@
 import numpy as np
 from _shared import mark_best
 
-from lessonkit.api import DROPPED, INK, MUTED, Chart, Figure, Frame, linalg, percent
+from lessonkit.api import DROPPED, INK, KEPT, MUTED, PAPER, Chart, Figure, Frame, linalg, percent
 
 SAMPLES, BLUR = 64, 3
+LOWEST, HIGHEST = -0.5, 1.4  # of the chart
 BUMPS = [(1, 0.3, 0.045), (0.8, 0.42, 0.045), (0.6, 0.72, 0.08)]  # height, centre, width
 
 
@@ -23,24 +24,25 @@ def figure(noise: float = 0.01) -> Figure:
     errors = np.array([linalg.relative_error(solution, signal) for solution in solutions])
     best, blurred = int(errors.argmin()) + 1, linalg.relative_error(data, signal)
 
-    traces = Chart("The signal", "position", "height")
-    traces.line(t, signal, INK, lw=1.2, ls="--", label="true")
-    traces.line(t, data, MUTED, lw=0, marker="o", ms=3, label="blurred")
-    traces.line([], [], label="recovered")
-    traces.axes.set(xlim=(0, 1), ylim=(-0.5, 1.4))
-    traces.legend()
-    curve = Chart(
-        "Error at rank k", "rank k", "error (log scale)", log=True, percent=True, ranks=True
-    )
-    curve.line(ranks, errors, DROPPED, label="recovered")
-    curve.line([1, 32], [blurred, blurred], MUTED, lw=1.2, ls=":", label="blurred")
-    curve.axes.margins(y=0.1)
-    curve.legend()
+    traces = Chart("The signal", height=220, axes=False)
+    traces.area([0, *t, 1], [0, *signal, 0], MUTED, alpha=0.2)
+    traces.line(t, data, INK, lw=0, marker="o", ms=3)
+    traces.axes.set(xlim=(0, 1), ylim=(LOWEST, HIGHEST))
+    for x, name, color in ((0.1, "true", MUTED), (0.35, "blurred", INK), (0.65, "recovered", KEPT)):
+        traces.label(x, HIGHEST, name, color, va="bottom")
+    curve = Chart("Error (log scale)", "rank k", log=True, percent=True, ranks=True, height=220)
+    curve.line(ranks, errors, MUTED)
+    curve.level(blurred, color=INK)
+    curve.label(1, blurred, "blurred", INK, (0, -10))
+    curve.axes.set(xlim=(0, 33), ylim=(errors.min() / 2.2, errors.max() * 1.5))
     mark_best(curve, best, errors.min())
 
     def frame(k: int) -> Frame:
         error, condition = errors[k - 1], s[0] / s[k - 1]
         traces.line(t, solutions[k - 1])
+        if not LOWEST <= solutions[k - 1].min() <= solutions[k - 1].max() <= HIGHEST:
+            swing = "it runs off the chart"
+            traces.label(0.5, -0.35, swing, ha="center", backgroundcolor=PAPER)
         curve.dots(k, error, DROPPED)
         return Frame(
             panels={"signal": traces, "errors": curve},

@@ -13,7 +13,7 @@ def figure() -> Figure:
     # Random walks made orthonormal: the early vectors are smooth, as in real data.
     u, v = (linalg.svd(random.normal(size=(SIDE, SIDE)).cumsum(0)).u for _ in "uv")
     index = np.arange(1, SIDE + 1)
-    chart = spectrum_chart()
+    chart = spectrum_chart(height=250)
     chart.cut(RANK + 0.5)
 
     def frame(p: float) -> Frame:
@@ -26,20 +26,18 @@ def figure() -> Figure:
         chart.dots(index[:RANK], s[:RANK], ms=6)
         return Frame(
             panels={
+                "spectrum": chart,
                 "matrix": Picture(128 + gain * whole, "The matrix"),
                 "truncated": Picture(128 + gain * linalg.truncate(factors, RANK), f"Rank {RANK}"),
-                "spectrum": chart,
             },
             readouts={
                 "Decay p": f"{p:.1f}",
                 f"Error at rank {RANK}": percent(error),
-                "Thresholds": f"k90 = {k90}, k99 = {k99}",
+                "90% of the energy": f"k = {k90}",
             },
             alt=f"With decay {p:.1f}, rank {RANK} leaves an error of {percent(error)}.",
             values={"p": p, "k90": k90, "k99": k99, "error": error},
         )
 
     noise_k90 = linalg.rank_for(linalg.svd(random.normal(size=(SIDE, SIDE))).s, 0.9)
-    return Figure(
-        np.arange(21) / 10, frame, 1, {"side": SIDE, "rank": RANK, "noise_k90": noise_k90}
-    )
+    return Figure(np.arange(11) / 5, frame, 1, {"side": SIDE, "rank": RANK, "noise_k90": noise_k90})

@@ -1,69 +1,74 @@
-"""Truncating a noisy matrix brings it closer to the clean one, up to a point."""
+"""Truncating a noisy matrix brings it closer to the clean one, up to the elbow."""
 
 import numpy as np
-from _shared import (
-    PLANTED,
-    SIDE,
-    errors_against,
-    layers_above_noise,
-    mark_best,
-    noise_threshold,
-    planted_matrix,
-)
+from _shared import mark_best, spectrum_chart
 
-from lessonkit.api import DROPPED, INK, Chart, Figure, Frame, Picture, linalg, percent
+from lessonkit.api import DROPPED, MUTED, Array, Chart, Control, Figure, Frame, Picture, linalg
+
+SIDE, SHOWN = 128, 12
+PLANTED = np.array([40.0, 28, 20, 14, 10])
+NOISES = {"low": 0.1, "medium": 0.3, "high": 0.8}
 
 
-def figure(noise: float = 0.3) -> Figure:
-    clean, unit_noise = planted_matrix()
-    noisy = clean + noise * unit_noise
-    factors = linalg.svd(noisy)
-    ranks = np.arange(1, 31)
-    errors, misfits = errors_against(clean, factors, len(ranks)), linalg.errors(factors.s)[ranks]
-    best = int(errors.argmin()) + 1
-    gain = 127 / np.abs(clean).max()  # to grey levels
+def planted_matrix() -> Array:
+    """A cosine pattern whose singular values are PLANTED."""
+    t = (np.arange(SIDE) + 0.5) / SIDE
 
-    chart = Chart("Error at rank k", "rank k", "relative error", percent=True, ranks=True)
-    chart.line([], [], DROPPED, label="against the clean matrix")
-    chart.line([], [], INK, lw=1.2, ls="--", label="against the noisy matrix")
-    chart.axes.set(xlim=(0, 31), ylim=(0, 1.1 * misfits[0]))
-    chart.legend()
+    def waves(frequencies: list[int]) -> Array:
+        return np.asarray(np.sqrt(2 / SIDE) * np.cos(np.pi * np.outer(frequencies, t)))
 
-    def frame(k: int) -> Frame:
-        # Only as far as the slider has come, since the reader is asked to predict the rest.
-        chart.line(ranks[:k], errors[:k], DROPPED)
-        chart.line(ranks[:k], misfits[:k], INK, lw=1.2, ls="--")
-        if k > best:
-            mark_best(chart, best, errors.min())
-        chart.dots(k, errors[k - 1], DROPPED)
-        chart.dots(k, misfits[k - 1], INK, ms=6)
+    return np.asarray(waves([2, 3, 6, 7, 11]).T * PLANTED @ waves([3, 2, 7, 5, 10]))
+
+
+def figure() -> Figure:
+    clean, unit_noise = planted_matrix(), np.random.default_rng(0).normal(size=(SIDE, SIDE))
+    ranks, gain = np.arange(1, SHOWN + 1), 127 / np.abs(clean).max()  # to grey levels
+    noisy = {noise: clean + noise * unit_noise for noise in NOISES.values()}
+    factors = {noise: linalg.svd(matrix) for noise, matrix in noisy.items()}
+    errors = {
+        noise: [linalg.relative_error(each, clean) for each in linalg.truncations(svd, ranks)]
+        for noise, svd in factors.items()
+    }
+    spectrum = spectrum_chart(f"layer i (first {SHOWN} of {SIDE})", 240)
+    spectrum.axes.set(xlim=(0.3, SHOWN + 0.9), ylim=(1.4, 55))
+    curve = Chart("Distance from the clean pattern", "rank k", percent=True, ranks=True, height=200)
+    curve.axes.set(xlim=(0.3, SHOWN + 0.9), ylim=(0, 1.05 * max(errors[NOISES["high"]])))
+
+    def frame(noise: float, k: int) -> Frame:
+        s, error = factors[noise].s, errors[noise][k - 1]
+        best, k90 = int(np.argmin(errors[noise])) + 1, linalg.rank_for(s, 0.9)
+        threshold = 4 / np.sqrt(3) * noise * np.sqrt(SIDE)
+        spectrum.dots(ranks[k:], s[k:SHOWN], DROPPED, ms=5)
+        spectrum.dots(ranks[:k], s[:k])
+        spectrum.cut(k + 0.5)
+        curve.line(ranks, errors[noise], MUTED)
+        curve.dots(k, error, DROPPED)
+        mark_best(curve, best, min(errors[noise]))
         return Frame(
             panels={
-                "truncated": Picture(
-                    128 + gain * linalg.truncate(factors, k), "Rank k of the noisy matrix"
-                ),
-                "noisy": Picture(128 + gain * noisy),
-                "clean": Picture(128 + gain * clean),
-                "errors": chart,
+                "spectrum": spectrum,
+                "truncated": Picture(128 + gain * linalg.truncate(factors[noise], k), f"Rank {k}"),
+                "noisy": Picture(128 + gain * noisy[noise], "With its noise"),
+                "errors": curve,
             },
             readouts={
-                "Rank k": str(k),
-                "Error against clean": percent(errors[k - 1]),
-                "Error against noisy": percent(misfits[k - 1]),
+                "From clean": f"{error:.0%}",
+                "From noisy": f"{linalg.errors(s)[k]:.0%}",
+                "k90": str(k90),
             },
-            alt=f"At rank {k}, the pattern is {percent(errors[k - 1])} away from the clean one.",
-            values={"k": k, "error": errors[k - 1], "misfit": misfits[k - 1]},
+            alt=f"At noise {noise}, rank {k} is {error:.0%} away from the clean pattern.",
+            values={
+                "error": error,
+                "misfit": linalg.errors(s)[k],
+                "noisy_error": linalg.relative_error(noisy[noise], clean),
+                "best_k": best,
+                "k90": k90,
+                "threshold_k": np.sum(s > threshold),
+                "median_k": np.sum(s > 2.858 * np.median(s)),
+            },
+            handles={"spectrum": (k + 0.5, None)},
         )
 
-    values = {
-        "side": SIDE,
-        "noise": noise,
-        "planted": len(PLANTED),
-        "best_k": best,
-        "best_error": errors.min(),
-        "noisy_error": linalg.relative_error(noisy, clean),
-        "threshold": noise_threshold(noise),
-        "threshold_k": layers_above_noise(factors.s, noise),
-        "median_k": np.sum(factors.s > 2.858 * np.median(factors.s)),
-    }
-    return Figure(ranks, frame, values=values)
+    controls = {"noise": Control(NOISES, "Noise"), "k": Control(ranks, "Rank k")}
+    values = {"side": SIDE, "planted": len(PLANTED)}
+    return Figure(controls, frame, {"noise": 0.3, "k": 2}, values, drag=["k"])

@@ -1,11 +1,12 @@
-"""As a camera sweeps round an object, a third singular value rises out of the noise."""
+"""As a camera sweeps round an object, a third singular value brings its depth."""
 
 import numpy as np
-from _shared import spectrum_chart
+from _shared import bare_plane
 
-from lessonkit.api import DROPPED, INK, KEPT, Array, Chart, Figure, Frame, linalg
+from lessonkit.api import INK, KEPT, MUTED, Array, Control, Figure, Frame, linalg
 
-POINTS, VIEWS, NOISE, SHOWN = 40, 12, 0.005, 8
+POINTS, VIEWS, NOISE = 60, 12, 0.01
+SWEEPS = [0, 2, 4, 8, 15, 25, 40, 60]
 
 
 def film(shape: Array, sweep: float) -> Array:
@@ -15,34 +16,37 @@ def film(shape: Array, sweep: float) -> Array:
     return np.stack([across, np.broadcast_to(shape[1], across.shape)], axis=1)
 
 
+def recover(factors: linalg.SVD, shape: Array) -> Array:
+    """The rank-3 factor has the shape up to a linear map. This takes the map that fits best."""
+    rows = factors.vt[:3]
+    return np.asarray(shape @ rows.T @ rows)
+
+
 def figure() -> Figure:
     t = np.linspace(0, 2 * np.pi, POINTS, endpoint=False)
     knot = [np.sin(t) + 2 * np.sin(2 * t), np.cos(t) - 2 * np.cos(2 * t), 2 * np.sin(3 * t)]
-    shape = np.array(knot) / 3
+    shape, loop = np.array(knot) / 3, [*range(POINTS), 0]
     jitter = NOISE * np.random.default_rng(2).normal(size=(VIEWS, 2, POINTS))
-    tracks = Chart("The last view, and each point’s track", "across", "up", reach=(1.25, 1.1))
-    spectrum = spectrum_chart(SHOWN)
-    index = np.arange(1, SHOWN + 1)
+    tracks = bare_plane("The film: each point’s track", (1.25, 1.05), (0, -0.12), height=220)
+    above = bare_plane("From above, where no camera was", (1.1, 0.95), height=220)
+    above.line(shape[0, loop], shape[2, loop], MUTED, lw=1, ls="--")
+    above.label(-1.3, 0.85, "true", MUTED)
+    above.label(1.3, 0.85, "recovered", KEPT, ha="right")
 
     def frame(sweep: int) -> Frame:
         seen = film(shape, sweep) + jitter
-        s = linalg.svd(linalg.centre(seen.reshape(2 * VIEWS, POINTS).T)).s
-        loop = seen[-1][:, [*range(POINTS), 0]]
-        tracks.line(loop[0], loop[1], INK, lw=1, marker="o", ms=4, zorder=3)
-        tracks.segments(seen[0].T, seen[-1].T, KEPT, lw=1.8)
-        spectrum.dots(index[3:], s[3:SHOWN], DROPPED, ms=6)
-        spectrum.dots(index[:3], s[:3], ms=9)
-        spectrum.label(3, s[2], "σ₃", KEPT, shift=(8, 9))
+        factors = linalg.svd(linalg.centre(seen.reshape(2 * VIEWS, POINTS).T).T)
+        s, recovered = factors.s, recover(factors, shape)
+        tracks.segments(seen[0].T, seen[-1].T, MUTED, lw=1.5, alpha=0.6)
+        tracks.line(seen[-1, 0, loop], seen[-1, 1, loop], INK, lw=1, marker="o", ms=4, zorder=3)
+        above.line(recovered[0, loop], recovered[2, loop], KEPT)
+        miss = linalg.relative_error(recovered[2], shape[2])
         return Frame(
-            panels={"tracks": tracks, "spectrum": spectrum},
-            readouts={
-                "Camera sweep": f"{sweep}°",
-                "σ₃": f"{s[2]:.2f}",
-                "σ₄": f"{s[3]:.2f}",
-            },
-            alt=f"After a sweep of {sweep}°, σ₃ is {s[2] / s[3]:.1f} times σ₄.",
-            values={"sweep": sweep, "sigma3": s[2], "sigma4": s[3]},
+            panels={"tracks": tracks, "above": above},
+            readouts={"σ₁ to σ₄": ", ".join(f"{sigma:.2f}" for sigma in s[:4])},
+            alt=f"After a sweep of {sweep}°, the recovered depth is {miss:.0%} off.",
+            values={"sigma3": s[2], "sigma4": s[3], "depth_error": miss},
         )
 
-    sweeps = [0, 1, 2, 3, 4, 6, 8, 10, 15, 20, 25, 30, 40, 50, 60]
-    return Figure(sweeps, frame, start=20, values={"points": POINTS, "views": VIEWS})
+    sweeps = Control(SWEEPS, "Camera sweep", "{}°")
+    return Figure(sweeps, frame, start=8, values={"points": POINTS, "views": VIEWS})

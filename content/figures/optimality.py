@@ -1,16 +1,14 @@
-"""The truncated SVD against two sensible rivals of the same rank."""
+"""The truncated SVD against two sensible rivals of the same rank, and one of the same size."""
 
 import io
+import math
 
 import numpy as np
 from PIL import Image
 
 from lessonkit.api import (
-    DROPPED,
-    KEPT,
-    MUTED,
     Array,
-    Chart,
+    Control,
     Figure,
     Frame,
     ImageSource,
@@ -20,12 +18,7 @@ from lessonkit.api import (
     percent,
 )
 
-RANKS = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32]
-LOOKS = {
-    "svd": ("SVD", KEPT, "o"),
-    "columns": ("k columns", DROPPED, "s"),
-    "blocks": ("k × k blocks", MUTED, "^"),
-}
+RANKS = [2, 4, 8, 16, 32]
 
 
 def from_columns(picture: Array, k: int) -> Array:
@@ -37,7 +30,7 @@ def from_columns(picture: Array, k: int) -> Array:
 def from_blocks(picture: Array, k: int) -> Array:
     """Replace each of k × k blocks by its mean."""
     rows, columns = (np.eye(k)[np.arange(n) * k // n] for n in picture.shape)
-    means = np.linalg.pinv(rows) @ picture @ np.linalg.pinv(columns).T
+    means = (rows / rows.sum(axis=0)).T @ picture @ (columns / columns.sum(axis=0))
     return np.asarray(rows @ means @ columns.T)
 
 
@@ -52,30 +45,29 @@ def as_jpeg(picture: Array) -> dict[str, float]:
 def figure(source: ImageSource) -> Figure:
     picture = load_image(source)
     factors = linalg.svd(picture)
-    rivals = {
-        "svd": {k: linalg.truncate(factors, k) for k in RANKS},
-        "columns": {k: from_columns(picture, k) for k in RANKS},
-        "blocks": {k: from_blocks(picture, k) for k in RANKS},
-    }
-    errors = {
-        name: {k: linalg.relative_error(matrix, picture) for k, matrix in by_rank.items()}
-        for name, by_rank in rivals.items()
-    }
-    chart = Chart("Error at rank k", "rank k", "relative error", percent=True, ranks=True)
-    for name, (label, color, marker) in LOOKS.items():
-        chart.line(RANKS, list(errors[name].values()), color, marker=marker, ms=6, label=label)
-    chart.axes.set_ylim(bottom=0)
-    chart.legend()
 
-    def frame(k: int) -> Frame:
-        chart.cut(k)
-        pictures = {name: Picture(rivals[name][k], look[0]) for name, look in LOOKS.items()}
-        scores = {look[0]: f"{percent(errors[name][k])} off" for name, look in LOOKS.items()}
+    def frame(rival: str, k: int) -> Frame:
+        stored = k * sum(picture.shape)
+        side = math.isqrt(stored) if rival == "fine-blocks" else k
+        if rival == "columns":
+            other, title, other_stored = from_columns(picture, k), f"{k} columns", stored
+        else:
+            other, title = from_blocks(picture, side), f"{side} × {side} blocks"
+            other_stored = side**2
+        error, other_error = linalg.errors(factors.s)[k], linalg.relative_error(other, picture)
         return Frame(
-            panels={"original": picture, **pictures, "errors": chart},
-            readouts={"Rank k": str(k), **scores},
-            alt=f"At rank {k}, the SVD's error of {percent(errors['svd'][k])} is the lowest.",
-            values={"k": k, "stored": k * sum(picture.shape), **{n: errors[n][k] for n in LOOKS}},
+            panels={
+                "svd": Picture(linalg.truncate(factors, k), f"SVD, rank {k}"),
+                "rival": Picture(other, title),
+            },
+            readouts={
+                "SVD": f"{percent(error)} off, {stored:,} numbers",
+                "Rival": f"{percent(other_error)} off, {other_stored:,} numbers",
+            },
+            alt=f"Rank {k} is {percent(error)} off, and {title} are {percent(other_error)} off.",
+            values={"svd": error, "rival": other_error, "stored": stored, "side": side},
         )
 
-    return Figure(RANKS, frame, start=8, values=as_jpeg(picture))
+    rivals = {"columns": "columns", "blocks": "blocks", "fine blocks": "fine-blocks"}
+    controls = {"rival": Control(rivals, "Rival"), "k": Control(RANKS, "Rank k")}
+    return Figure(controls, frame, {"k": 16}, as_jpeg(picture))

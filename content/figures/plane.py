@@ -1,14 +1,15 @@
-"""The last principal axis of a scanned wall is its normal, and its σ measures the noise."""
+"""The last principal axis of a scanned wall is its normal, until stray points tilt it."""
 
 import numpy as np
+from _shared import bare_plane
 
-from lessonkit.api import FIRST, MUTED, SECOND, Array, Chart, Figure, Frame, linalg
+from lessonkit.api import INK, KEPT, MUTED, Array, Control, Figure, Frame, linalg
 
-POINTS, OUTLIERS, CLUMP = 300, 15, (1.5, 0.7, 2)
+POINTS, CLUMP = 300, (1.5, 0.7, 2)
 # Rows: rightwards and upwards on the screen, for a wall in the x-y plane with its normal along z.
-OBLIQUE = np.array([[0.77, 0, 0.64], [0.22, 0.94, -0.26]])
-EDGE_ON = np.array([[1.0, 0, 0], [0, 0, 1]])
-OUTLINE = np.array([[-2, -1], [2, -1], [2, 1], [-2, 1], [-2, -1]])
+OBLIQUE = np.array([[0.6, 0, -0.8], [0.26, 0.94, 0.2]])
+FROM_ABOVE = np.array([[1.0, 0, 0], [0, 0, 1]])
+OUTLINE = np.array([[-2, -1], [2, -1], [2, 1], [-2, 1]])
 
 
 def fit_plane(points: Array) -> tuple[Array, float, float]:
@@ -22,41 +23,31 @@ def figure() -> Figure:
     random = np.random.default_rng(4)
     wall = random.uniform(-1, 1, (POINTS, 3)) * [2, 1, 0]
     jitter = random.normal(size=wall.shape)
-    oblique = Chart("The scan, seen at an angle", "across", "up", reach=(2.5, 2))
-    edge_on = Chart("Seen edge-on, from above", "along the wall", "off the wall", reach=(3, 2))
-    edge_on.line([-3, 3], [0, 0], MUTED, lw=1, ls="--", label="true wall")
-    edge_on.line([], [], FIRST, label="fitted")
-    edge_on.legend()
-    oblique.line([], [], FIRST, label="fitted")
-    oblique.line([], [], SECOND, label="normal")
-    oblique.legend()
+    oblique = bare_plane("Seen at an angle", (2.3, 2), height=220)
+    above = bare_plane("Seen from above", (2.8, 1.9), (0, 0.5), height=220)
+    above.line([-3, 3], [0, 0], MUTED, lw=1, ls="--")
 
-    def frame(noise: float) -> Frame:
+    def frame(noise: float, strays: int) -> Frame:
         points = wall + noise * jitter
+        points[:strays] = CLUMP + 0.1 * jitter[:strays]
         normal, tilt, thickness = fit_plane(points)
         middle = points.mean(axis=0)
         fitted = middle + np.column_stack([OUTLINE, -OUTLINE @ normal[:2] / normal[2]])
-        for chart, view in ((oblique, OBLIQUE), (edge_on, EDGE_ON)):
-            chart.dots(*view @ points.T, ms=3.5)
-            chart.line(fitted @ view[0], fitted @ view[1], FIRST, lw=1.5, zorder=4)
-            chart.arrow(view @ (middle + 1.6 * normal), SECOND, tail=view @ middle)
+        for chart, view in ((oblique, OBLIQUE), (above, FROM_ABOVE)):
+            chart.area(fitted @ view[0], fitted @ view[1], KEPT, alpha=0.25, lw=1.5)
+            chart.points(points @ view.T, MUTED, ms=3.2)
+            x, y = view @ (middle + 1.8 * normal)
+            chart.arrow((x, y), INK, tail=view @ middle)
+            chart.label(x, y, "v₃", INK, (-8, 6), ha="right", weight="bold")
         return Frame(
-            panels={"oblique": oblique, "edge_on": edge_on},
-            readouts={
-                "Noise": f"{noise:.3f}",
-                "Thickness σ₃ / √n": f"{thickness:.3f}",
-                "The normal is off by": f"{tilt:.2f}°",
-            },
-            alt=f"With noise {noise:.2f}, the fitted plane is {tilt:.1f}° from the wall.",
-            values={"noise": noise, "thickness": thickness, "tilt": tilt},
+            panels={"oblique": oblique, "above": above},
+            readouts={"Thickness σ₃ / √n": f"{thickness:.3f}", "v₃ is off by": f"{tilt:.1f}°"},
+            alt=f"With {strays} stray points, the fitted plane is {tilt:.1f}° from the wall.",
+            values={"thickness": thickness, "tilt": tilt},
         )
 
-    cluttered = wall + 0.01 * jitter
-    cluttered[:OUTLIERS] = CLUMP + 0.1 * jitter[:OUTLIERS]
-    values = {
-        "points": POINTS,
-        "outliers": OUTLIERS / POINTS,
-        "outlier_distance": CLUMP[2],
-        "outlier_tilt": fit_plane(cluttered)[1],
+    controls = {
+        "noise": Control([0.02, 0.1, 0.2], "Noise"),
+        "strays": Control(range(0, 16, 3), "Stray points"),
     }
-    return Figure([0.01, *np.arange(1, 21) / 40], frame, start=0.1, values=values)
+    return Figure(controls, frame, {"noise": 0.1}, {"points": POINTS})

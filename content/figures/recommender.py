@@ -1,16 +1,19 @@
 """Fit factors to the known ratings, and judge them on the hidden ones."""
 
-import numpy as np
-from _shared import mark_best
+from typing import Any
 
-from lessonkit.api import DROPPED, INK, Array, Chart, Figure, Frame, Picture, linalg
+import numpy as np
+from _shared import bare_plane, mark_best
+
+from lessonkit.api import DROPPED, INK, KEPT, MUTED, Array, Chart, Figure, Frame, linalg
 
 PEOPLE, FILMS, TRUE_RANK, SEEN, NOISE, RIDGE = 60, 40, 2, 0.4, 0.3, 0.1
+CORNER = 16, 10  # the people and films that are drawn
 
 
 def best_rows(ratings: Array, known: Array, other: Array) -> Array:
     """With one factor held fixed, each row of the other is a small ridge regression."""
-    gram = np.einsum("ij,jk,jl->ikl", known, other, other) + RIDGE * np.eye(other.shape[1])
+    gram = (known[:, None] * other.T) @ other + RIDGE * np.eye(other.shape[1])
     return np.asarray(np.linalg.solve(gram, ((known * ratings) @ other)[..., None])[..., 0])
 
 
@@ -22,6 +25,15 @@ def fit(ratings: Array, known: Array, k: int) -> Array:
         people = best_rows(ratings - mean, known, films)
         films = best_rows((ratings - mean).T, known.T, people)
     return np.asarray(mean + people @ films.T)
+
+
+def draw_ratings(chart: Chart, ratings: Array, where: Array, color: str, **style: Any) -> None:
+    """A corner of the table, as dots that grow from one star to five."""
+    corner = np.s_[: CORNER[0], : CORNER[1]]
+    stars = ratings[corner].round().clip(1, 5) * where[corner]
+    for count in range(1, 6):
+        people, films = np.nonzero(stars == count)
+        chart.dots(people, films, color, ms=3 * count, alpha=1, **style)
 
 
 def figure() -> Figure:
@@ -38,33 +50,31 @@ def figure() -> Figure:
         factors = linalg.svd(known * (ratings - filling))
         return rmse(filling + linalg.truncate(factors, TRUE_RANK), 1 - known)
 
-    def heat_map(deviations: Array, title: str) -> Picture:
-        return Picture(deviations.T, title, signed=2, ends=("dislikes", "likes"))
-
-    ranks = range(1, 9)
+    ranks = range(1, 7)
     guesses = [fit(ratings, known, k) for k in ranks]
     training, hidden = ([rmse(guess, where) for guess in guesses] for where in (known, 1 - known))
     best = int(np.argmin(hidden)) + 1
-    chart = Chart("Error at rank k", "rank k", "root mean square error", ranks=True)
-    chart.line(ranks, hidden, DROPPED, label="hidden ratings")
-    chart.line(ranks, training, INK, lw=1.2, ls="--", label="known")
-    chart.axes.set_ylim(bottom=0)
-    chart.legend()
-    mark_best(chart, best, min(hidden))
+    chart = Chart("Typical miss, in stars", "rank k", ranks=True, height=220)
+    chart.line(ranks, hidden, INK)
+    chart.line(ranks, training, MUTED, lw=1.5, ls="--")
+    chart.label(ranks[-1], hidden[-1], "hidden ratings", INK, (0, -30), ha="right")
+    chart.label(ranks[-1], training[-1], "known ratings", MUTED, (0, 22), ha="right")
+    chart.axes.set(xlim=(0.6, ranks[-1] + 0.3), ylim=(0, 1.1 * max(hidden)))
+    mark_best(chart, best, min(hidden), (-40, -10))
+    grid = bare_plane("A corner of the table", (CORNER[0] / 2, CORNER[1] / 2 + 1), (7.5, 4), 220)
+    grid.label(0, -1.3, "● known", INK)
+    grid.label(CORNER[0] - 1, -1.3, "○ missing, and guessed", KEPT, ha="right")
+    draw_ratings(grid, ratings, known, INK)
 
     def frame(k: int) -> Frame:
-        chart.dots(k, hidden[k - 1], DROPPED)
-        chart.dots(k, training[k - 1], INK, ms=6)
+        draw_ratings(grid, guesses[k - 1], 1 - known, KEPT, mfc="none", mew=1.2)
+        chart.dots([k, k], [hidden[k - 1], training[k - 1]], DROPPED)
         return Frame(
-            panels={
-                "known": heat_map(known * (ratings - mean), "Known ratings"),
-                "predicted": heat_map(guesses[k - 1] - mean, "Predicted at rank k"),
-                "errors": chart,
-            },
+            panels={"ratings": grid, "errors": chart},
             readouts={
                 "Rank k": str(k),
-                "Error on known ratings": f"{training[k - 1]:.2f}",
-                "Error on hidden ratings": f"{hidden[k - 1]:.2f}",
+                "Miss on known ratings": f"{training[k - 1]:.2f}",
+                "On hidden ratings": f"{hidden[k - 1]:.2f}",
             },
             alt=f"At rank {k}, predictions miss the hidden ratings by {hidden[k - 1]:.2f}.",
             values={"k": k, "training": training[k - 1], "held_out": hidden[k - 1]},

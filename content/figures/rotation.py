@@ -1,16 +1,14 @@
-"""Turn a pair of axes by hand: the most variance and the least error come together."""
+"""Turn a line by hand: the most variance and the least error come together."""
 
 import numpy as np
-from _shared import draw_axis
+from _shared import bare_plane, first_axis
 
 from lessonkit.api import (
     DROPPED,
-    FIRST,
     INK,
     KEPT,
-    SECOND,
-    Array,
-    Chart,
+    MUTED,
+    Control,
     Figure,
     Frame,
     linalg,
@@ -18,43 +16,39 @@ from lessonkit.api import (
     number,
 )
 
+RADIUS = 5.4  # of the line, which is long enough to catch every point
+BAR_END, BAR_TOP, BAR_BOTTOM = 6.2, -5.3, -5.8
+
 
 def figure() -> Figure:
-    cloud, angles = make_cloud(), range(0, 181, 5)
+    cloud = make_cloud()
+    total = cloud.var(axis=0).sum()
+    chart = bare_plane("", (6.3, 6.5), (0, -0.4), height=300)
+    chart.points(cloud, MUTED, ms=3.5)
+    chart.label(-BAR_END, BAR_BOTTOM, "spread along", KEPT, (0, -11))
+    chart.label(BAR_END, BAR_BOTTOM, "missed", DROPPED, (0, -11), ha="right")
 
-    def covariance(degrees: float) -> Array:
-        scores = cloud @ np.array([linalg.direction(degrees), linalg.direction(degrees + 90)]).T
-        return np.cov(scores.T, bias=True)
-
-    plane = Chart("Each point, dropped onto a line", "x", "y", reach=(5.2, 4.6), height=280)
-    plane.dots(*cloud.T, ms=3.5)
-    curves = Chart("Variance along and across the line", "angle of the line", "variance")
-    sweep = np.array([covariance(degrees) for degrees in range(181)])
-    curves.line(range(181), sweep[:, 0, 0], KEPT, label="along: kept")
-    curves.line(range(181), sweep[:, 1, 1], DROPPED, ls="--", label="across: error")
-    curves.line(range(181), sweep[:, 0, 1], INK, lw=1, label="covariance")
-    curves.level(0)
-    curves.axes.set_xticks(range(0, 181, 30), [f"{tick}°" for tick in range(0, 181, 30)])
-    curves.legend()
-
-    def frame(degrees: int) -> Frame:
-        (along, between), (_, across) = sweep[degrees]
-        axis = linalg.direction(degrees)
-        plane.segments(cloud, np.outer(cloud @ axis, axis), DROPPED, lw=0.7, alpha=0.6)
-        draw_axis(plane, degrees, FIRST)
-        draw_axis(plane, degrees + 90, SECOND, dashed=True)
-        for value, color in ((along, KEPT), (across, DROPPED), (between, INK)):
-            curves.dots(degrees, value, color)
+    def frame(angle: int) -> Frame:
+        axis = linalg.direction(angle)
+        positions, misses = cloud @ axis, cloud @ linalg.direction(angle + 90)
+        along, across, between = positions.var(), misses.var(), np.mean(positions * misses)
+        feet = np.outer(positions, axis)
+        chart.segments(cloud, feet, DROPPED, lw=0.7, alpha=0.55)
+        chart.segments(-0.9 * RADIUS * axis, RADIUS * axis, INK, lw=1.2, zorder=3)
+        chart.points(feet, KEPT, zorder=4)
+        split = BAR_END * (2 * along / total - 1)
+        for end, color in ((-BAR_END, KEPT), (BAR_END, DROPPED)):
+            chart.area([end, split, split, end], [BAR_TOP, BAR_TOP, BAR_BOTTOM, BAR_BOTTOM], color)
         return Frame(
-            panels={"cloud": plane, "variances": curves},
+            panels={"cloud": chart},
             readouts={
-                "Angle": f"{degrees}°",
-                "Along + across = total": f"{along:.2f} + {across:.2f} = {along + across:.2f}",
-                "Covariance": number(between),
+                "Spread along + missed": f"{along:.2f} + {across:.2f} = {total:.2f}",
+                "Covariance": number(float(between)),
             },
-            alt=f"A line at {degrees}° keeps variance {along:.2f} and loses {across:.2f}.",
-            values={"angle": degrees, "along": along, "across": across, "covariance": between},
+            alt=f"A line at {angle}° keeps variance {along:.2f} and misses {across:.2f}.",
+            values={"angle": angle, "along": along, "across": across, "covariance": between},
+            handles={"cloud": RADIUS * axis},
         )
 
-    values = {"best": sweep[:, 0, 0].argmax(), "total": np.trace(sweep[0])}
-    return Figure(angles, frame, start=100, values=values)
+    values = {"best": first_axis(cloud), "total": total}
+    return Figure(Control(range(0, 181, 5), "Angle", "{}°"), frame, 100, values)

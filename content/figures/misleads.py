@@ -1,0 +1,58 @@
+"""Three clouds whose first axis is not what one might hope for."""
+
+import numpy as np
+from _shared import bare_plane, draw_axis, first_axis
+
+from lessonkit.api import FIRST, GROUPS, INK, MUTED, Array, Control, Figure, Frame, linalg, percent
+
+POINTS = 120
+
+
+def clouds() -> dict[str, Array]:
+    random = np.random.default_rng(5)
+    u, _, vt = linalg.svd(linalg.centre(random.normal(size=(POINTS, 2))))
+    x, y = (u @ vt).T * np.sqrt(POINTS)  # of variance 1, and exactly uncorrelated
+    turn = np.radians(np.linspace(-50, 230, POINTS))
+    made = {
+        "prediction": 1.3 * np.array([x, 0.5 * x + 0.75**0.5 * y]),
+        "curve": np.array([4.2 * np.cos(turn), 3 * np.sin(turn)]) + 0.1 * np.array([x, y]),
+        "classes": np.array(
+            [1.6 * np.tile(x[: POINTS // 2], 2), np.repeat([0.8, -0.8], POINTS // 2) + 0.16 * y]
+        ),
+    }
+    return {name: linalg.centre(points.T) for name, points in made.items()}
+
+
+def figure() -> Figure:
+    cases, chart = clouds(), bare_plane("", (5.9, 4.4), height=250)
+
+    def frame(case: str, flatten: bool) -> Frame:
+        points = cases[case]
+        angle, axes = first_axis(points), linalg.pca(points)
+        axis, slope = axes.components[0], np.polyfit(points[:, 0], points[:, 1], 1)[0]
+        shown = np.outer(points @ axis, axis) if flatten else points
+        draw_axis(chart, angle, FIRST)
+        x, y = 5 * axis
+        if case == "prediction":
+            chart.points(shown, MUTED, zorder=5)
+            draw_axis(chart, np.degrees(np.arctan(slope)), INK, dashed=True)
+            chart.label(x, y, "first axis", FIRST, (-10, 4), ha="right")
+            chart.label(-5.6, -0.6, "best guess\nof y from x")
+        else:
+            # The curve's two ends are marked, to show where they land.
+            one = np.arange(POINTS) < POINTS // 2 if case == "classes" else points[:, 1] < -1
+            chart.points(shown[~one], MUTED, ms=5, alpha=0.7, zorder=5)
+            chart.points(shown[one], GROUPS[1], marker="^", ms=6, alpha=0.8, zorder=5)
+            chart.label(5.7, 0, "first\naxis", FIRST, (0, 20), ha="right")
+        return Frame(
+            panels={"cloud": chart},
+            readouts={"Variance on the first axis": percent(axes.shares[0])},
+            alt=f"The {case} cloud, {'flattened onto' if flatten else 'with'} its first axis.",
+            values={"share": axes.shares[0], "axis_slope": axis[1] / axis[0], "slope": slope},
+        )
+
+    controls = {
+        "case": Control(list(cases), "Case"),
+        "flatten": Control([False, True], "Keep one axis"),
+    }
+    return Figure(controls, frame)

@@ -1,0 +1,85 @@
+"""A picture rebuilt from two thin tables, which are drawn to scale."""
+
+from pathlib import Path
+
+import numpy as np
+from _shared import bare_plane
+
+from lessonkit.api import (
+    KEPT,
+    MUTED,
+    Array,
+    Control,
+    Figure,
+    Formula,
+    Frame,
+    Picture,
+    linalg,
+    load_image,
+    matrix,
+    percent,
+)
+
+SIDE, PATCH, GAP = 256, 3, 8
+RANKS = [1, 2, 4, 6, 10, 16, 24, 32, 48]
+CORNERS = {"man": (100, 86), "cat": (92, 100), "grass": (100, 120)}  # the patch's row and column
+
+
+def boxed(pixels: Array, row: int, column: int) -> Array:
+    """With a white and a black line round the patch, so that one shows on any ground."""
+    marked = pixels.copy()
+    for margin, level in ((4, 0), (3, 255), (1, pixels)):
+        box = np.s_[row - margin : row + PATCH + margin, column - margin : column + PATCH + margin]
+        marked[box] = np.broadcast_to(level, pixels.shape)[box]
+    return marked
+
+
+def as_pixels(channels: Array) -> Array:
+    return channels[0] if len(channels) == 1 else np.moveaxis(channels, 0, 2)
+
+
+def figure(man: Path, cat: Path, grass: Path) -> Figure:
+    pictures = {"man": load_image(man), "cat": load_image(cat, color=True)}
+    pictures["grass"] = load_image(grass)
+    channels = {name: np.moveaxis(np.atleast_3d(each), 2, 0) for name, each in pictures.items()}
+    factors = {name: linalg.svd(each) for name, each in channels.items()}
+    spectra = {name: np.linalg.norm(each.s, axis=0) for name, each in factors.items()}
+
+    stored = bare_plane("What is stored, to scale", (175, 160), (112, -98), height=260)
+    stored.line([0, SIDE, SIDE, 0, 0], [0, 0, -SIDE, -SIDE, 0], MUTED, lw=1, ls="--")
+    stored.label(SIDE / 2, -0.66 * SIDE, f"in place of\n{SIDE} × {SIDE}", MUTED, ha="center")
+
+    def draw_factors(name: str, k: int) -> None:
+        u, _, vt = factors[name]
+        # Each channel's vectors take the signs of the first's, or their colours would clash.
+        signs = np.sign(np.sum(vt[:, :k] * linalg.orient(vt[0, :k]), axis=2))
+        left, right = u[..., :k] * signs[:, None], vt[:, :k] * signs[..., None]
+        stored.picture(Picture(as_pixels(128 + 800 * left)), (-GAP - k, -GAP), (-SIDE, 0))
+        stored.picture(Picture(as_pixels(128 + 800 * right)), (0, SIDE), (GAP, GAP + k))
+        stored.label(6, -0.42 * SIDE, f"← {SIDE} × {k}", KEPT, weight="bold")
+        stored.label(SIDE / 2, -20, f"↑ {k} × {SIDE}", KEPT, ha="center", weight="bold")
+
+    def frame(picture: str, k: int) -> Frame:
+        whole, rebuilt = channels[picture], linalg.truncate(factors[picture], k)
+        row, column = CORNERS[picture]
+        patch = np.s_[0, row : row + PATCH, column : column + PATCH]
+        red = " (red)" * (len(whole) > 1)
+        draw_factors(picture, k)
+        count, error = len(whole) * k * 2 * SIDE, linalg.errors(spectra[picture])[k]
+        return Frame(
+            panels={
+                "rebuilt": Picture(boxed(as_pixels(rebuilt), row, column), f"Rebuilt, k = {k}"),
+                "factors": stored,
+                "original": Formula(matrix(whole[patch], ".0f"), f"In the box{red}"),
+                "product": Formula(rf"\kept{{{matrix(rebuilt[patch], '.0f')}}}", "As rebuilt"),
+            },
+            readouts={
+                "Numbers stored": f"{count:,} of {whole.size:,} = {count / whole.size:.1%}",
+            },
+            alt=f"The {picture} rebuilt from {k} columns and {k} rows, {percent(error)} off.",
+            values={"k": k, "error": error, "stored": count, "part": count / whole.size},
+        )
+
+    values = {"side": SIDE, "pixels": SIDE**2, "k90": linalg.rank_for(spectra["man"], 0.9)}
+    controls = {"picture": Control(list(pictures), "Picture"), "k": Control(RANKS, "Width k")}
+    return Figure(controls, frame, {"k": 16}, values)
