@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from lessonkit.faults import Fault, Place
 
@@ -23,6 +23,7 @@ class Settings:
     description: str = ""
     language: str = "en"
     url: str = ""
+    solutions: bool = True
     macros: tuple[tuple[str, str], ...] = ()
 
     @property
@@ -55,9 +56,22 @@ class Formula(NamedTuple):
     tex: str
 
 
-class EquationRef(NamedTuple):
+class Number(NamedTuple):
+    """Within its page. The chapter's number is put before it later."""
+
+    counter: str  # "equation", "figure", "statement" or "exercise"
+    ordinal: int
+
+
+class Reference(NamedTuple):
     label: str
     brackets: bool
+    place: Place
+
+
+class Citation(NamedTuple):
+    key: str
+    form: Literal["full", "year", "sentence"]  # [@key], [-@key] or a bare @key
     place: Place
 
 
@@ -77,9 +91,11 @@ class Link(NamedTuple):
 class FigureBlock(NamedTuple):
     spec: FigureSpec
     caption: str
+    ordinal: int
+    number: str = ""  # as it is printed; `render` sets it
 
 
-Slot = Formula | EquationRef | ValueRef | Link | FigureBlock
+Slot = Formula | Number | Reference | Citation | ValueRef | Link | FigureBlock
 
 
 class Heading(NamedTuple):
@@ -88,9 +104,17 @@ class Heading(NamedTuple):
     html: str
 
 
-class Equation(NamedTuple):
+class Label(NamedTuple):
+    r"""What a \ref can name."""
+
+    name: str
     anchor: str
-    number: str
+    number: Number | str  # text, for an equation with a \tag
+    line: int | None
+
+    @property
+    def counter(self) -> str:
+        return "equation" if isinstance(self.number, str) else self.number.counter
 
 
 @dataclass(frozen=True)
@@ -98,15 +122,37 @@ class Chapter:
     file: Path
     page: str  # its path in the site, such as "week1/pca.html"
     html: str = ""
-    slots: tuple[Slot, ...] = ()
+    slots: tuple[Slot | None, ...] = ()  # None for one that is not published
     title: str = ""
     description: str = ""
     headings: tuple[Heading, ...] = ()
     anchors: frozenset[str] = frozenset()
-    equations: Mapping[str, Equation] = field(default_factory=dict)
+    labels: tuple[Label, ...] = ()
+    number: str = ""  # the 2 of "Theorem 2.1"
+    counts: Mapping[str, int] = field(default_factory=dict)  # of numbered things, by counter
+    counted_before: Mapping[str, int] = field(default_factory=dict)  # on pages of the same number
+    solutions_withheld: int = 0
+    withheld: frozenset[str] = frozenset()  # the anchors in those solutions
     named_in_maths: frozenset[str] = frozenset()  # each `a` of a {{ a.b }} that may be plain TeX
     draft: bool = False
     faults: tuple[Fault, ...] = ()
+    notes: tuple[Fault, ...] = ()
+
+    def numeral(self, number: Number | str) -> str:
+        if isinstance(number, str):
+            return number
+        ordinal = self.counted_before.get(number.counter, 0) + number.ordinal
+        return f"{self.number}.{ordinal}" if self.number else str(ordinal)
+
+
+class Work(NamedTuple):
+    """An entry of references.bib, with only what is published of it. All but `order` is HTML."""
+
+    cited_as: str  # such as "Eckart and Young"
+    year: str
+    authors: str
+    details: str
+    order: str
 
 
 @dataclass(frozen=True)
@@ -116,6 +162,7 @@ class Lesson:
     drafts: tuple[Chapter, ...]
     figures: tuple[FigureSpec, ...]
     faults: tuple[Fault, ...]
+    works: Mapping[str, Work] = field(default_factory=dict)  # those that are cited, by key
 
 
 class Asset(NamedTuple):

@@ -6,12 +6,17 @@ nothing that an author types can pass for one.
 
 import re
 
-MARKUP, PLAIN = "m", "t"  # inside an attribute, a slot must be plain text
-TOKEN = re.compile(f"\x02([{MARKUP}{PLAIN}])([0-9]+)\x03")
+# Inside a link, a slot must hold no other link. Inside an attribute, it must be plain text.
+MARKUP, UNLINKED, PLAIN = "m", "u", "t"
+TOKEN = re.compile(f"\x02([{MARKUP}{UNLINKED}{PLAIN}])([0-9]+)\x03")
 
 
 def token(index: int) -> str:
     return f"\x02{MARKUP}{index}\x03"
+
+
+def as_unlinked(text: str) -> str:
+    return text.replace(f"\x02{MARKUP}", f"\x02{UNLINKED}")
 
 
 def as_plain(text: str) -> str:

@@ -8,25 +8,35 @@ from pathlib import Path
 
 from lessonkit.faults import ContentError, Fault, Place
 from lessonkit.files import MARKDOWN_SUFFIXES, require_inside
-from lessonkit.model import Chapter, FigureBlock, FigureSpec, Lesson, Settings
+from lessonkit.model import Chapter, FigureBlock, FigureSpec, Lesson
+from lessonkit.notes import note
 from lessonkit.parse.chapter import read_chapter
+from lessonkit.parse.numbering import numbered
 from lessonkit.parse.settings import read_settings
+from lessonkit.parse.syntax.state import Reading
 from lessonkit.project import Project
 from lessonkit.store import Store
 from lessonkit.text import site_language
 
 
-def read_lesson(project: Project, store: Store) -> Lesson:
+def read_lesson(project: Project, store: Store, preview: bool = False) -> Lesson:
+    """A preview has the drafts among its chapters, and keeps withheld solutions in its HTML.
+
+    Whatever is published has the same number in both.
+    """
     settings, faults = read_settings(project.content)
     site_language.set(settings.language)
     pages: dict[str, Chapter] = {}
     drafts = []
-    for chapter in read_chapters(project, settings, store):
+    reading = Reading(settings, shows_withheld=preview)
+    for chapter in numbered(list(read_chapters(project, reading, store))):
         file = chapter.file
-        if chapter.draft:
+        if chapter.draft and not preview:
             drafts.append(chapter)
             continue
         faults += chapter.faults
+        for remark in chapter.notes:
+            note(*remark)
         # Pages must stay apart on a disk that ignores case, too.
         if chapter.page == "404.html" or chapter.page.casefold() in pages:
             faults.append(Fault(Place(file), f"the name {chapter.page} is taken; rename this file"))
@@ -37,19 +47,18 @@ def read_lesson(project: Project, store: Store) -> Lesson:
     return Lesson(settings, tuple(pages.values()), tuple(drafts), figures, tuple(faults))
 
 
-def read_chapters(project: Project, settings: Settings, store: Store) -> Iterator[Chapter]:
+def read_chapters(project: Project, reading: Reading, store: Store) -> Iterator[Chapter]:
     """Only the whole site tells whether the {{ a.b }} in a formula names a figure.
 
     It is taken to, and a chapter where it does not is read again.
     """
     files = markdown_files(project.content, project)
-    chapters = [read_page(file, project.content, settings, store) for file in files]
-    ids = {slot.spec.id for c in chapters for slot in c.slots if isinstance(slot, FigureBlock)}
+    chapters = [read_page(file, project.content, reading, store) for file in files]
+    ids = {label.name for c in chapters for label in c.labels if label.counter == "figure"}
     for chapter in chapters:
         others = frozenset(n for n in chapter.named_in_maths - ids if not is_misspelt(n, ids))
-        yield (
-            read_page(chapter.file, project.content, settings, store, others) if others else chapter
-        )
+        again = reading._replace(not_figures=others)
+        yield read_page(chapter.file, project.content, again, store) if others else chapter
 
 
 def is_misspelt(name: str, ids: set[str]) -> bool:
@@ -84,21 +93,15 @@ def reading_order(path: Path) -> tuple[bool, bool, list[int | str], str]:
     return stem != "index", stem != "readme", runs, path.name
 
 
-def read_page(
-    file: Path,
-    content: Path,
-    settings: Settings,
-    store: Store,
-    not_figures: frozenset[str] = frozenset(),
-) -> Chapter:
+def read_page(file: Path, content: Path, reading: Reading, store: Store) -> Chapter:
     page = unicodedata.normalize("NFC", file.relative_to(content).with_suffix(".html").as_posix())
     if re.search("[\ud800-\udfff]", page):  # how Python holds bytes that are not UTF-8
         fault = Fault(Place(file), "this file's name is not UTF-8 text; rename it")
         return Chapter(file, ascii(page), faults=(fault,))
     try:
         require_inside(file, content, Place(file), file.name)
-        entry = store.file_for("chapter", page, sorted(not_figures))
-        return read_chapter(file, page, settings, entry, not_figures)
+        entry = store.file_for("chapter", page, sorted(reading.not_figures), reading.shows_withheld)
+        return read_chapter(file, page, reading, entry)
     except ContentError as error:
         return Chapter(file, page, faults=tuple(error.faults))
     except OSError as error:
@@ -110,7 +113,7 @@ def read_page(
 
 def unique_figures(chapters: list[Chapter], faults: list[Fault]) -> tuple[FigureSpec, ...]:
     figures: dict[str, FigureSpec] = {}
-    for chapter in chapters:
+    for chapter in sorted(chapters, key=lambda chapter: chapter.draft):  # a draft gives way
         for spec in (slot.spec for slot in chapter.slots if isinstance(slot, FigureBlock)):
             first = figures.setdefault(spec.id.casefold(), spec)
             # A chapter has already reported the ids that it repeats itself.

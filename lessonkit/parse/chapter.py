@@ -8,7 +8,7 @@ from pathlib import Path
 from lessonkit import limits
 from lessonkit.documents import without_svg_metadata
 from lessonkit.faults import ContentError, Fault, Place
-from lessonkit.model import Chapter, Settings
+from lessonkit.model import Chapter, FigureBlock, Formula, Slot
 from lessonkit.parse.drafts import draft_settings
 from lessonkit.parse.front_matter import split_front_matter
 from lessonkit.parse.listings import Listings
@@ -18,81 +18,107 @@ from lessonkit.parse.syntax import make_parser
 from lessonkit.parse.syntax.comments import CODE, without_comments
 from lessonkit.parse.syntax.lines import LineParser
 from lessonkit.parse.syntax.spans import lift_spans
-from lessonkit.parse.syntax.state import ChapterState
+from lessonkit.parse.syntax.state import ChapterState, Reading
 from lessonkit.text import read_text
+from lessonkit.tokens import TOKEN
 
 # Python-Markdown marks its own placeholders with two of these. Colour codes come with text
 # pasted from a terminal.
 CONTROL_CHARACTERS = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\ufeff]")
+CHAPTER_NUMBER = re.compile(r"(?:[0-9]{1,4}[a-z]?|[^\W\d_]|[IVX]+|[A-Z][0-9]+)(?:\.[0-9]{1,4})*")
 
 
-def read_chapter(
-    file: Path, page: str, settings: Settings, store: Path, not_figures: frozenset[str]
-) -> Chapter:
+def read_chapter(file: Path, page: str, reading: Reading, store: Path) -> Chapter:
     if (size := file.stat().st_size) > limits.MARKDOWN_BYTES:
         message = (
             f"the file is {size / limits.MB:.1f} MB, past the limit of "
             f"{limits.MARKDOWN_BYTES // limits.MB} MB; split it into chapters"
         )
         raise ContentError(Fault(Place(file), message))
-    return recall_or_parse(read_text(file), file, page, settings, store, not_figures)
+    return recall_or_parse(read_text(file), file, page, reading, store)
 
 
 @lru_cache(maxsize=256)  # under `serve`, an unchanged chapter is not even read back
-def recall_or_parse(
-    text: str, file: Path, page: str, settings: Settings, store: Path, not_figures: frozenset[str]
-) -> Chapter:
-    source, earlier = (text, file, settings), recall(store)
+def recall_or_parse(text: str, file: Path, page: str, reading: Reading, store: Path) -> Chapter:
+    source, earlier = (text, file, reading), recall(store)
     if earlier and earlier.source == source:
         return earlier.chapter
     listings = Listings(earlier.listings if earlier else {})
-    chapter = parse_chapter(text, file, page, settings, listings, not_figures)
+    chapter = parse_chapter(text, file, page, reading, listings)
     remember(store, Memory(source, chapter, listings.used))
     return chapter
 
 
 def parse_chapter(
-    text: str,
-    file: Path,
-    name: str,
-    settings: Settings,
-    listings: Listings,
-    not_figures: frozenset[str] = frozenset(),
+    text: str, file: Path, page: str, reading: Reading, listings: Listings
 ) -> Chapter:
     header, body = split_front_matter(CONTROL_CHARACTERS.sub("", text), file)
-    state = ChapterState(file, body, settings, listings, not_figures)
+    state = ChapterState(file, body, reading, listings)
     front = read_front_matter(header, state)
-    if draft := front.get("draft"):
-        if as_flag(draft.value):
-            return Chapter(file, name, draft=True)
-        if as_flag(draft.value) is None:
-            state.fault(draft.line, "draft is neither true nor false; write one of them")
+    draft = read_flag(front, "draft", False, state)
+    state.publishes_solutions = read_flag(front, "solutions", state.publishes_solutions, state)
+    understood = [front[name].line for name in ("draft", "solutions") if name in front]
     for offset, message in draft_settings(header) if front else ():
-        line = header.count("\n", 0, offset) + 1
-        if not draft or line != draft.line:
+        if (line := header.count("\n", 0, offset) + 1) not in understood:
             state.fault(line, message)
     parser = make_parser(state)
     try:
         rendered = without_svg_metadata(parser.md.convert(body))
     except RecursionError:
-        raise ContentError(
-            Fault(Place(file), "blocks are nested too deeply; flatten them")
-        ) from None
+        fault = Fault(Place(file), "blocks are nested too deeply; flatten them")
+        return Chapter(file, page, draft=draft, faults=(fault,))
     title, description = (as_html(front.get(key), parser) for key in ("title", "description"))
     first_title = next((heading.html for heading in state.headings if heading.level == 1), "")
+    number = read_number(front.get("chapter"), state)
     return Chapter(
         file,
-        name,
+        page,
         rendered,
-        tuple(state.slots),
+        slots_in(rendered + title + description, state.slots),
         title=title or first_title,
         description=description or state.first_paragraph,
         headings=tuple(state.headings),
-        anchors=frozenset(state.anchors),
-        equations=state.equations,
+        anchors=frozenset(state.anchors.keys() - state.withheld),
+        labels=tuple(state.labels),
+        number=number,
+        counts=dict(state.counts),
+        solutions_withheld=len(state.cut_out),
+        withheld=frozenset(state.withheld),
         named_in_maths=frozenset(state.named_in_maths),
+        draft=draft,
         faults=tuple(state.faults),
+        notes=tuple(state.notes),
     )
+
+
+def slots_in(markup: str, slots: list[Slot]) -> tuple[Slot | None, ...]:
+    """Only those that `markup` leads to, so that no later stage can publish what was cut out."""
+    kept: list[Slot | None] = [None] * len(slots)
+    waiting = [markup]
+    while waiting:
+        for _, index in TOKEN.findall(waiting.pop()):
+            slot = kept[int(index)] = slots[int(index)]
+            if isinstance(slot, Formula | FigureBlock):
+                waiting.append(slot.html if isinstance(slot, Formula) else slot.caption)
+    return tuple(kept)
+
+
+def read_flag(front: dict[str, Entry], name: str, default: bool, state: ChapterState) -> bool:
+    if not (entry := front.get(name)):
+        return default
+    if (flag := as_flag(entry.value)) is None:
+        state.fault(entry.line, f"{name} is neither true nor false; write one of them")
+    return bool(flag)
+
+
+def read_number(entry: Entry | None, state: ChapterState) -> str:
+    """Other tools keep a chapter's name under this key, so that is no fault."""
+    if entry and isinstance(entry.value, str) and CHAPTER_NUMBER.fullmatch(entry.value):
+        return entry.value.lstrip("0") or "0" if entry.value.isdecimal() else entry.value
+    if entry and state.counts:
+        message = "this chapter is no number or letter, such as 3 or A, so it is passed over"
+        state.notes.append(Fault(state.at(entry.line), message))
+    return ""
 
 
 def read_front_matter(header: str, state: ChapterState) -> dict[str, Entry]:

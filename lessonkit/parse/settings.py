@@ -1,8 +1,9 @@
 """Read site.toml."""
 
+import os
 import re
 import tomllib
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,15 @@ LANGUAGE = re.compile(rb"""(?m)^\W*language\W+([A-Za-z-]+)""")
 
 
 def read_settings(content: Path) -> tuple[Settings, list[Fault]]:
-    file = content / "site.toml"
+    """A host's workflow may supply the address, where site.toml gives none."""
+    settings, faults = read_file(file := content / "site.toml", content)
+    url = settings.url or os.environ.get("LESSONKIT_URL", "")
+    if problem := setting_problem("url", url):
+        return settings, [*faults, Fault(Place(file), f"in the variable LESSONKIT_URL, {problem}")]
+    return replace(settings, url=url and url.rstrip("/") + "/"), faults
+
+
+def read_file(file: Path, content: Path) -> tuple[Settings, list[Fault]]:
     site_language.set(Settings.language)
     if not file.exists():
         return Settings(), []
@@ -54,8 +63,6 @@ def read_settings(content: Path) -> tuple[Settings, list[Fault]]:
     macros = {key.lstrip("\\"): tex for key, tex in settings.pop("macros", {}).items()}
     macros = {key: tex for key, tex in macros.items() if accept(key, quoting_problem(key, tex))}
     usable = tuple(item for item in macros.items() if accept(item[0], macro_problem(item, macros)))
-    if settings.get("url"):
-        settings["url"] = settings["url"].rstrip("/") + "/"
     return Settings(**settings, macros=usable), faults
 
 
@@ -66,6 +73,8 @@ def setting_problem(key: str, value: Any) -> str | None:
         return (
             None if isinstance(value, dict) else "macros must be a table; put [macros] above them"
         )
+    if key == "solutions":
+        return None if isinstance(value, bool) else "solutions must be true or false, unquoted"
     if not isinstance(value, str):
         return f"{key} must be text; put it in quotes"
     if key in SHAPES and not re.fullmatch(SHAPES[key][0], value):

@@ -18,6 +18,7 @@ from lessonkit.pictures import BadPicture
 from lessonkit.pictures.cleaning import clean_address
 from lessonkit.render.addresses import Relative, Target, page_named, split_address
 from lessonkit.render.figures import data_file
+from lessonkit.render.labels import WITHHELD, Labels
 from lessonkit.render.linked_files import ADVISED, Copy, LinkedFiles
 from lessonkit.store import Store
 
@@ -33,9 +34,10 @@ class Links:
         self.chapters = {c.page: c for c in (*lesson.drafts, *lesson.chapters)}
         if not any(chapter.page == "index.html" for chapter in lesson.chapters):
             self.chapters["index.html"] = Chapter(content, "index.html")  # a list of the rest
-        pages = {page for page, chapter in self.chapters.items() if not chapter.draft}
+        pages = {"index.html", *(chapter.page for chapter in lesson.chapters)}
         drafts, data_files = self.chapters.keys() - pages, set(map(data_file, lesson.figures))
         self.linked = LinkedFiles(content, store, pages, drafts, data_files)
+        self.labels = Labels(lesson)
         self.faults: list[Fault] = []
         self.remarks: list[Fault] = []
         self.guesses: dict[tuple[str, str], str] = {}
@@ -69,7 +71,7 @@ class Links:
         place = link.place._replace(file=chapter.file)
         name = self.linked.site_name(target.path, place)
         if found := page_named(name, self.chapters):
-            if (page := self.chapters[found]).draft:
+            if (page := self.chapters[found]).draft and not chapter.draft:
                 raise fault(link, f"'{target.path}' is a draft; publish it, or remove the link")
             ending = html.escape(self.ending_on(page, target, link, chapter))
             if page is chapter and addresses.embedded:
@@ -93,7 +95,9 @@ class Links:
         settings = ""
         if anchor not in page.anchors:
             typed, _, settings = target.fragment[1:].partition("?")
-            if (anchor := unquote(typed)) not in page.anchors:
+            if (anchor := unquote(typed)) in page.withheld:
+                raise fault(link, f"'{anchor}' {WITHHELD}")
+            if anchor not in page.anchors:
                 advice = self.advice_on(anchor, page, source)
                 raise fault(link, f"{page.file.name} has no anchor '{anchor}'; {advice}")
         elif not (target.query and anchor in figure_ids(page)):

@@ -4,7 +4,6 @@ import json
 import re
 from contextlib import suppress
 from functools import cached_property
-from itertools import count
 from urllib.parse import quote, unquote
 
 from markupsafe import Markup
@@ -38,7 +37,6 @@ class Pages:
     ) -> None:
         self.lesson, self.figures, self.theme = lesson, figures, theme
         self.links, self.faults, self.single_file = links, faults, single_file
-        self.numbers = count(1)
         self.pictures: Pictures | None = None  # of the single file that is being rendered
         self.index = links.chapters["index.html"]
         self.chapters = [self.index, *(c for c in lesson.chapters if c is not self.index)]
@@ -59,7 +57,6 @@ class Pages:
 
     def render(self, chapter: Chapter, addresses: Relative) -> bytes:
         settings, slots = self.lesson.settings, self.slots(chapter, addresses)
-        self.numbers = count(1)
         self.pictures = Pictures(addresses) if isinstance(addresses, Embedded) else None
         position, sections = self.positions[chapter.page], sections_of(chapter)
         others = self.entries if addresses.reaches_pages else []
@@ -114,7 +111,7 @@ class Pages:
         return self.theme.render(
             "figure.html",
             id=spec.id,
-            number=getattr(block, "number", "") or next(self.numbers),
+            number=block.number,
             caption=caption,
             data_file=data_file(spec),
             addresses=addresses,

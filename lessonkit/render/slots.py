@@ -6,13 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from lessonkit.computed import Figures
-from lessonkit.faults import Fault, suggest
-from lessonkit.model import Chapter, EquationRef, FigureBlock, Formula, Lesson, Link, ValueRef
+from lessonkit.faults import ContentError, Fault
+from lessonkit.model import Chapter, FigureBlock, Formula, Lesson, Link, Number, Reference, ValueRef
 from lessonkit.render.addresses import Relative
 from lessonkit.render.links import Links
 from lessonkit.render.plain import formula_as_text
 from lessonkit.render.values import NoValue, print_value
-from lessonkit.tokens import PLAIN, TOKEN, as_plain
+from lessonkit.tokens import MARKUP, PLAIN, TOKEN, as_plain, as_unlinked
 
 IN_MATHS = re.compile(f"<mtext>{TOKEN.pattern}</mtext>")
 
@@ -37,37 +37,38 @@ class Slots:
         return " ".join(html.unescape(filled).split())
 
     def fill_one(self, token: re.Match[str]) -> str:
-        slot, plain = self.chapter.slots[int(token[2])], token[1] == PLAIN
+        slot, may_link = self.chapter.slots[int(token[2])], token[1] == MARKUP
         match slot:
-            case Formula() if plain:
+            case Formula() if token[1] == PLAIN:
                 mathml = IN_MATHS.sub(self.value_in_maths, slot.mathml)
                 return html.escape(formula_as_text(self.fill(as_plain(mathml))))
             case Formula():
-                return self.fill(IN_MATHS.sub(self.value_in_maths, slot.html))
-            case EquationRef():
-                return self.equation(slot, plain)
+                markup = IN_MATHS.sub(self.value_in_maths, slot.html)
+                return self.fill(markup if may_link else as_unlinked(markup))
+            case Number():
+                return self.chapter.numeral(slot)
+            case Reference():
+                return self.reference(slot, may_link)
             case ValueRef():
                 return self.value(slot)
             case Link():
                 return self.links.resolve(slot, self.chapter, self.addresses)
             case FigureBlock():
-                return self.draw_figure(slot, self)
+                number = self.chapter.numeral(Number("figure", slot.ordinal))
+                return self.draw_figure(slot._replace(number=number), self)
+        raise AssertionError("a token stands for a slot that was cut out")
 
-    def equation(self, reference: EquationRef, plain: bool) -> str:
-        """A label is looked for on its own page first, then in the other chapters."""
-        for chapter in (self.chapter, *self.lesson.chapters):
-            if equation := chapter.equations.get(reference.label):
-                number = html.escape(
-                    f"({equation.number})" if reference.brackets else equation.number
-                )
-                page = "" if chapter is self.chapter else self.addresses.page(chapter.page)
-                return number if plain else f'<a href="{page}#{equation.anchor}">{number}</a>'
-        labels = [label for chapter in self.lesson.chapters for label in chapter.equations]
-        advice = suggest(reference.label, labels, "give a displayed formula that \\label")
-        self.faults.append(
-            Fault(reference.place, f"no equation is labelled '{reference.label}'; {advice}")
-        )
-        return ""
+    def reference(self, reference: Reference, may_link: bool) -> str:
+        try:
+            home, label = self.links.labels.find(reference, self.chapter)
+        except ContentError as error:
+            self.faults.extend(error.faults)
+            return ""
+        number = html.escape(home.numeral(label.number))
+        number = f"({number})" if reference.brackets else number
+        page = "" if home.page == self.chapter.page else self.addresses.page(home.page)
+        link = f'<a href="{page}#{label.anchor}" class="reference">{number}</a>'
+        return link if may_link else number
 
     def value_in_maths(self, token: re.Match[str]) -> str:
         slot = self.chapter.slots[int(token[2])]
@@ -79,9 +80,7 @@ class Slots:
                 return print_value(reference, computed.data, in_maths)
             ids = [spec.id for spec in self.lesson.figures]
             if reference.figure not in ids:  # otherwise the figure has reported its own fault
-                raise NoValue(
-                    f"no figure has the id '{reference.figure}'; {suggest(reference.figure, ids)}"
-                )
+                raise NoValue(self.links.labels.unknown_figure(reference.figure))
         except NoValue as error:
             self.faults.append(Fault(reference.place, str(error)))
         return ""

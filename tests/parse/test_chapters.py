@@ -240,4 +240,4 @@ def test_the_contents_group_pages_by_folder_however_its_number_is_set_off(course
     for name in ("week10/a/index.md", "week10/b/index.md", "week 2/lab.md"):
         course.write(name, "Notes.")
     course.build("# Home")
-    assert re.findall(r'class="folder">([^<]*)', course.page()) == ["week 2", "week10"]
+    assert re.findall(r'<li class="folder">([^<]*)', course.page()) == ["Week 2", "Week 10"]

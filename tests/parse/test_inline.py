@@ -13,10 +13,11 @@ from markup import outline, shown
 from lessonkit.model import Link, Settings
 from lessonkit.parse.chapter import parse_chapter
 from lessonkit.parse.listings import Listings
+from lessonkit.parse.syntax.state import Reading
 
 
 def parse(text):
-    return parse_chapter(text, Path("index.md"), "index.html", Settings(), Listings({}))
+    return parse_chapter(text, Path("index.md"), "index.html", Reading(Settings()), Listings({}))
 
 
 @pytest.mark.parametrize(

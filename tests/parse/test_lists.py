@@ -1,9 +1,10 @@
 """Lists as CommonMark reads them."""
 
+import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from markup import outline, shown
@@ -11,6 +12,7 @@ from markup import outline, shown
 from lessonkit.model import Settings
 from lessonkit.parse.chapter import parse_chapter
 from lessonkit.parse.listings import Listings
+from lessonkit.parse.syntax.state import Reading
 
 NESTED = "<ul><li>a<ul><li>b</li></ul></li><li>c</li></ul>"
 
@@ -74,5 +76,9 @@ ragged = st.lists(
 @given(tidy | ragged)
 def test_structure_agrees_with_markdown_it(lines):
     text = "\n".join(lines).rstrip() + "\n"
-    ours = parse_chapter(text, Path("index.md"), "index.html", Settings(), Listings({})).html
+    # After an empty item, markdown-it ends the list at a second blank line. CommonMark does not.
+    assume(not re.search(r"[-*+.)] *(?:\n[ >]*){2}\n", text))
+    ours = parse_chapter(
+        text, Path("index.md"), "index.html", Reading(Settings()), Listings({})
+    ).html
     assert outline(ours).replace(" ", "") == outline(MarkdownIt().render(text)).replace(" ", "")

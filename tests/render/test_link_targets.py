@@ -30,7 +30,7 @@ def resolve(tmp_path):
     """The address and the faults of a link, on a page whose figure has three controls."""
     spec = FigureSpec("fit", "own", {}, place := Place(tmp_path / "index.md", 1))
     anchors = frozenset(["fit", "intro", "why?"])
-    chapter = Chapter(place.file, "index.html", "x", (FigureBlock(spec, ""),), anchors=anchors)
+    chapter = Chapter(place.file, "index.html", "x", (FigureBlock(spec, "", 1),), anchors=anchors)
     lesson = Lesson(Settings(), (chapter,), (), (spec,), ())
     figures = Figures({"fit": Computed({"controls": CONTROLS, "start": 0}, {})}, 0)
 

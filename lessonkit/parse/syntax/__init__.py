@@ -13,6 +13,7 @@ from lessonkit.parse.syntax import (
     paragraphs,
     quotes,
     raw_html,
+    solutions,
     tables,
 )
 from lessonkit.parse.syntax.lines import LineParser
@@ -29,6 +30,7 @@ EXTENSIONS = (
     paragraphs,
     quotes,
     raw_html,
+    solutions,
     tables,
 )
 

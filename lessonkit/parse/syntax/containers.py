@@ -1,4 +1,4 @@
-"""Blocks between `///` lines: figures, fold-outs and callouts."""
+"""Blocks between `///` lines: figures, statements, fold-outs and callouts."""
 
 import re
 from collections import deque
@@ -12,9 +12,10 @@ from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines, drop
 from lessonkit.parse.syntax.lists import MARKER
 from lessonkit.parse.syntax.quotes import CALLOUT_KINDS, add_callout
 from lessonkit.parse.syntax.spans import lift_spans
+from lessonkit.parse.syntax.statements import KINDS, read_statement
 
 DELIMITER = re.compile(r" {0,3}/{3,} *(?P<name>[\w-]*) *\|? *(?P<argument>.*)")
-NAMES = ("figure", "details", *CALLOUT_KINDS)
+NAMES = ("figure", "details", *KINDS, *CALLOUT_KINDS)
 
 
 class Container(Block):
@@ -37,15 +38,19 @@ class Container(Block):
             self.state.fault(
                 first.number, f"this /// {name} is never closed; end it with a /// line"
             )
-            body: Lines = deque()  # enough of a figure to check its options and know its id
-            while name == "figure" and lines and OPTION.match(lines[0].text):
+            body: Lines = deque()  # enough to check its options and know its id
+            while name in ("figure", *KINDS) and lines and OPTION.match(lines[0].text):
                 body.append(lines.popleft())
         else:
             body = deque(line.dedent(first.indent) for line in islice(lines, length))
             drop(lines, length + 1)
 
+        known = len(self.state.anchors)
         if name == "figure":
             element = read_figure(self.state, parent, argument, first.number, body)
+        elif name in KINDS:
+            title = lift_spans(argument, first.number, self.parser)
+            element = read_statement(self.parser, parent, name, title, body)
         elif name == "details":
             element = SubElement(parent, "details")
             summary = lift_spans(argument, first.number, self.parser) or "Details"
@@ -55,6 +60,8 @@ class Container(Block):
                 self.state.fault(first.number, f"unknown block '{name}'; {suggest(name, NAMES)}")
             element = add_callout(parent, name, lift_spans(argument, first.number, self.parser))
         self.parser.read_blocks(element, deque(line.after(0) for line in body))
+        if name == "solution" and self.state.cuts_solutions:
+            self.state.withheld.update(self.state.anchors_since(known))
 
     def body_length(self, first: Line, lines: Lines) -> int | None:
         """How many lines come before the closing `///`, passing over nested blocks and code."""

@@ -7,7 +7,7 @@ from markdown.extensions.toc import render_inner_html
 from markdown.treeprocessors import Treeprocessor
 
 from lessonkit.faults import ContentError
-from lessonkit.model import FigureBlock, FigureSpec
+from lessonkit.model import FigureBlock, FigureSpec, Label, Typed
 from lessonkit.parse.mapping import read_mapping
 from lessonkit.parse.syntax.lines import LineParser, Lines
 from lessonkit.parse.syntax.state import ChapterState
@@ -24,7 +24,9 @@ def read_figure(state: ChapterState, parent: Element, kind: str, line: int, body
     if spec := read_spec(state, kind, line, take_options(body)):
         state.claim(spec.id, spec.place_of("id").line)
         element.set("slot", str(len(state.slots)))
-        state.add(FigureBlock(spec, ""))
+        number = state.count("figure")
+        state.labels.append(Label(spec.id, spec.id, number, spec.place_of("id").line))
+        state.add(FigureBlock(spec, "", number.ordinal))
     return element
 
 
@@ -59,12 +61,17 @@ def read_spec(state: ChapterState, kind: str, line: int, text: str) -> FigureSpe
         state.fault(line, "this figure has no kind; write it as '/// figure | KIND'")
     elif identifier is None:
         state.fault(line, "this figure has no id; add an indented 'id: NAME' on the next line")
-    elif not isinstance(identifier, str) or not ID.fullmatch(identifier):
-        message = f"'{identifier}' cannot be an id; use a letter, then letters, digits, - or _"
-        state.fault(lines["id"], message)
+    elif problem := id_problem(identifier):
+        state.fault(lines["id"], problem)
     else:
-        return FigureSpec(identifier, kind, options, state.at(line), lines)
+        return FigureSpec(str(identifier), kind, options, state.at(line), lines)
     return None
+
+
+def id_problem(identifier: Typed) -> str | None:
+    if isinstance(identifier, str) and ID.fullmatch(identifier):
+        return None
+    return f"'{identifier}' cannot be an id; use a letter, then letters, digits, - or _"
 
 
 class Captions(Treeprocessor):

@@ -5,7 +5,6 @@ Python-Markdown's own extension numbers those in lists and tables after all the 
 
 import re
 from collections import Counter
-from itertools import islice
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown.inlinepatterns import InlineProcessor
@@ -40,8 +39,8 @@ class Definition(Block):
         inside = gather(self.parser, lines, lines[0].after(marker.end()), unmark)
         known = len(self.state.anchors)
         self.parser.read_container(note, inside, lines)
-        for anchor in islice(reversed(self.state.anchors), len(self.state.anchors) - known):
-            note.set("holds", anchor)
+        note.set("holds", " ".join(self.state.anchors_since(known)))
+        note.set("line", str(inside[0].number))
 
 
 def unmark(line: Line) -> Line | None:
@@ -72,6 +71,7 @@ class Endnotes(Treeprocessor):
         for parent in root.findall(".//footnote/.."):
             parent[:] = [child for child in parent if child.tag != "footnote"]
         items = Element("ol")
+        in_solutions = {note for part in self.state.cut_out for note in part.iter("footnote")}
         numbers: dict[str, int] = {}
         uses: Counter[str] = Counter()
         marks = root.findall(".//sup[@note]")
@@ -79,18 +79,35 @@ class Endnotes(Treeprocessor):
             name = mark.attrib.pop("note")
             note = self.notes[name]
             if name not in numbers:
+                if note in in_solutions:
+                    message = f"[^{name}] is used outside this withheld solution; define it there"
+                    self.state.fault(int(note.attrib["line"]), message)
                 numbers[name] = len(numbers) + 1
                 note.tag, note.attrib = "li", {"id": self.state.claim(f"fn-{numbers[name]}")}
                 items.append(note)
                 marks += note.findall(".//sup[@note]")
             uses[name] += 1
             link(self.state, mark, note, numbers[name], uses[name])
+        withheld = self.used_by(self.state.cut_out)
         for name, note in self.notes.items():
-            if name not in numbers and (anchor := note.get("holds")):
-                message = f"'{anchor}' is in the footnote [^{name}], which nothing refers to"
-                self.state.fault(self.state.anchors[anchor], f"{message}; use it, or remove it")
+            anchors = [] if name in numbers else note.attrib["holds"].split()
+            if name in withheld:
+                self.state.withheld.update(anchors)
+            elif anchors:
+                message = f"'{anchors[-1]}' is in the footnote [^{name}], which nothing refers to"
+                line = self.state.anchors.get(anchors[-1])
+                self.state.fault(line, f"{message}; use it, or remove it")
         if numbers:
             SubElement(root, "div", {"class": "footnote"}).extend([Element("hr"), items])
+
+    def used_by(self, parts: list[Element]) -> set[str]:
+        names, waiting = set(), list(parts)
+        while waiting:
+            for mark in waiting.pop().findall(".//sup[@note]"):
+                if (name := mark.attrib["note"]) not in names:
+                    names.add(name)
+                    waiting.append(self.notes[name])
+        return names
 
 
 def link(state: ChapterState, mark: Element, note: Element, number: int, use: int) -> None:

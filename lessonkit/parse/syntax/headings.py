@@ -11,10 +11,11 @@ from markdown.treeprocessors import Treeprocessor
 from lessonkit.model import Formula, Heading
 from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines
 from lessonkit.parse.syntax.spans import lift_spans
-from lessonkit.tokens import TOKEN
+from lessonkit.tokens import TOKEN, as_unlinked
 
 HASHES = re.compile(r" {0,3}(#{1,6})(?: |$)")
 ENDING = re.compile(r"(?:(?:^| )#+)?(?: \{#(?P<anchor>[\w:.-]+)\})?$")
+UNSEEN = re.compile(r"<(script|style|template|svg)\b.*?</\1>", re.I | re.S)
 LEVELS = {f"h{level}": level for level in range(1, 7)}
 
 
@@ -47,15 +48,15 @@ class Outline(Treeprocessor):
                 anchor = element.get("id") or self.state.claim_like(self.slug(inner))
                 element.set("id", anchor)
                 self.state.headings.append(Heading(LEVELS[element.tag], anchor, inner))
-        paragraphs = map(self.without_links, root.iterfind("p"))
-        self.state.first_paragraph = next((p for p in paragraphs if strip_tags(p)), "")
+        paragraphs = (UNSEEN.sub("", self.without_links(p)) for p in root.iterfind("p"))
+        self.state.first_paragraph = next((p for p in paragraphs if strip_tags(p).strip()), "")
 
     def without_links(self, element: Element) -> str:
         copy = remove_fnrefs(deepcopy(element))
         copy.tail = None
         for link in copy.iter("a"):
             link.tag, link.attrib = "span", {}
-        return render_inner_html(copy, self.md)
+        return as_unlinked(render_inner_html(copy, self.md))
 
     def slug(self, inner: str) -> str:
         def as_typed(token: re.Match[str]) -> str:

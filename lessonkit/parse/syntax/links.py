@@ -13,7 +13,7 @@ from markdown.util import HTML_PLACEHOLDER_RE
 from lessonkit.model import Link
 from lessonkit.parse.syntax.comments import without_comments
 from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines, drop
-from lessonkit.tokens import as_plain
+from lessonkit.tokens import as_plain, as_unlinked
 
 # The address and the title may each start a new line.
 DEFINITION = re.compile(
@@ -125,6 +125,10 @@ class Addresses(Treeprocessor):
             if element.tag == "img":  # its description was parsed as a link's text is
                 element.set("alt", description(element))
                 element.text, element[:] = None, []
+            for inner in element.iter():
+                inner.text = inner.text and as_unlinked(inner.text)
+                if inner is not element:
+                    inner.tail = inner.tail and as_unlinked(inner.tail)
             if not element.get("class", "").startswith("footnote-"):
                 typed = element.get(attribute, "")
                 target = unescape_entities(typed)

@@ -8,7 +8,7 @@ import html
 import re
 from functools import cached_property
 
-from lessonkit.model import EquationRef
+from lessonkit.model import Reference
 from lessonkit.parse.drafts import misplaced_drafts
 from lessonkit.parse.syntax.comments import CODE, COMMENT, PROGRAM, without_comments
 from lessonkit.parse.syntax.dialects import foreign_marks
@@ -161,7 +161,7 @@ class Scan:
     def take_reference(self, match: re.Match[str]) -> str:
         command, _, label = match["reference"][:-1].partition("{")
         return self.state.add(
-            EquationRef(label.strip(), command == "eqref", self.state.at(self.line))
+            Reference(label.strip(), command == "eqref", self.state.at(self.line))
         )
 
     def take_escape(self, match: re.Match[str]) -> str:

@@ -3,10 +3,13 @@
 import re
 from collections import Counter, defaultdict, deque
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
 
 from lessonkit.faults import Fault, Place
-from lessonkit.model import Equation, Heading, Settings, Slot
+from lessonkit.model import Heading, Label, Number, Settings, Slot
 from lessonkit.parse.listings import Listings
 from lessonkit.tex import Typesetter
 from lessonkit.tokens import token
@@ -14,28 +17,36 @@ from lessonkit.tokens import token
 RESERVED = "lk-"  # starts every id in the templates
 
 
+class Reading(NamedTuple):
+    """All that a chapter depends on, besides its own text."""
+
+    settings: Settings
+    has_bibliography: bool = False
+    shows_withheld: bool = False  # for the preview
+    not_figures: frozenset[str] = frozenset()  # in a formula, {{ a.b }} is TeX if `a` is one
+
+
 class ChapterState:
-    def __init__(
-        self,
-        file: Path,
-        source: str,
-        settings: Settings,
-        listings: Listings,
-        not_figures: frozenset[str],
-    ) -> None:
+    def __init__(self, file: Path, source: str, reading: Reading, listings: Listings) -> None:
         self.file = file
         self.source = source
+        self.reading = reading
         self.listings = listings
-        self.typesetter = Typesetter(dict(settings.macros))
-        self.not_figures = not_figures  # in a formula, {{ a.b }} is TeX if `a` is one of these
+        self.typesetter = Typesetter(dict(reading.settings.macros))
         self.named_in_maths: set[str] = set()
         self.slots: list[Slot] = []
         self.faults: list[Fault] = []
+        self.notes: list[Fault] = []
         self.headings: list[Heading] = []
         self.anchors: dict[str, int | None] = {}  # with the line of each that an author typed
         self.html_anchors: set[str] = set()
         self.repeats: Counter[str] = Counter()
-        self.equations: dict[str, Equation] = {}
+        self.labels: list[Label] = []
+        self.equation_labels: set[str] = set()
+        self.counts: Counter[str] = Counter()
+        self.publishes_solutions = reading.settings.solutions
+        self.cut_out: list[Element] = []  # the withheld solutions
+        self.withheld: set[str] = set()  # their anchors
         self.first_paragraph = ""
         self.open_tags = 0  # how many HTML elements, such as <details>, hold the block in hand
         # Python-Markdown finds links after line numbers are gone, so these are noted first.
@@ -44,6 +55,10 @@ class ChapterState:
     @cached_property
     def closing_tags(self) -> set[str]:
         return set(re.findall(r"</\w+", self.source.lower()))
+
+    @property
+    def cuts_solutions(self) -> bool:
+        return not (self.publishes_solutions or self.reading.shows_withheld)
 
     def at(self, line: int | None) -> Place:
         return Place(self.file, line)
@@ -72,6 +87,14 @@ class ChapterState:
             anchor = f"{slug}-{self.repeats[slug]}"
         self.anchors[anchor] = None
         return anchor
+
+    def anchors_since(self, known: int) -> list[str]:
+        """Those that were claimed after the first `known`, newest first."""
+        return list(islice(reversed(self.anchors), len(self.anchors) - known))
+
+    def count(self, counter: str) -> Number:
+        self.counts[counter] += 1
+        return Number(counter, self.counts[counter])
 
     def add(self, slot: Slot) -> str:
         """Keep a slot, and return the token that stands for it in the text."""

@@ -1,0 +1,64 @@
+r"""Find what a \ref or an \eqref means."""
+
+from lessonkit.faults import ContentError, Fault, Place, suggest
+from lessonkit.model import Chapter, Label, Lesson, Reference
+from lessonkit.render.linked_files import ADVISED
+
+WITHHELD = "is in a solution that is withheld; move it out of the solution, or this into one"
+
+
+class Labels:
+    def __init__(self, lesson: Lesson) -> None:
+        self.by_name: dict[str, list[tuple[Chapter, Label]]] = {}
+        for chapter in (*lesson.chapters, *lesson.drafts):
+            for label in chapter.labels:
+                self.by_name.setdefault(label.name, []).append((chapter, label))
+        self.guesses: dict[str, str] = {}
+
+    def find(self, reference: Reference, source: Chapter) -> tuple[Chapter, Label]:
+        """On its own page first, then on the others. Raises ContentError."""
+        name = reference.label
+        found = self.by_name.get(name, [])
+        if reference.brackets:
+            found = [pair for pair in found if pair[1].counter == "equation"] or found
+        found = (
+            [(home, label) for home, label in found if home.page == source.page]
+            or [(home, label) for home, label in found if not home.draft]
+            or found[:1]
+        )
+        if not found:
+            problem = self.unknown(name, source)
+        elif len(found) > 1:
+            places = " and ".join(str(Place(home.file, label.line)) for home, label in found[:3])
+            problem = f"'{name}' is ambiguous, since it is a label at {places}; rename one"
+        elif (home := found[0][0]).draft and not source.draft:
+            problem = f"'{name}' {in_draft(home)}"
+        elif found[0][1].anchor in home.withheld:
+            problem = f"'{name}' {WITHHELD}"
+        else:
+            return found[0]
+        raise ContentError(Fault(reference.place, problem))
+
+    def unknown_figure(self, name: str) -> str:
+        """Why the site has no figure with this id."""
+        figures = {
+            label.name: home
+            for pairs in self.by_name.values()
+            for home, label in pairs
+            if label.counter == "figure"
+        }
+        if not (home := figures.get(name)):
+            return f"no figure has the id '{name}'; {suggest(name, figures)}"
+        return f"the figure '{name}' {in_draft(home) if home.draft else WITHHELD}"
+
+    def unknown(self, name: str, source: Chapter) -> str:
+        if name in source.anchors:
+            return f"'{name}' has no number; link to it, as in [text](#{name})"
+        otherwise = "give a formula that \\label, or a block that id"
+        if name not in self.guesses and len(self.guesses) < ADVISED:
+            self.guesses[name] = suggest(name, self.by_name, otherwise)
+        return f"nothing is labelled '{name}'; {self.guesses.get(name, otherwise)}"
+
+
+def in_draft(draft: Chapter) -> str:
+    return f"is in {Place(draft.file)}, which is a draft; publish that page, or remove this"
