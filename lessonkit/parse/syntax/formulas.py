@@ -18,7 +18,7 @@ CARRIED = re.compile("\U000f0002(m[0-9]+)\U000f0003")
 CARRY = str.maketrans("\x02\x03", "\U000f0002\U000f0003")
 MARKED = re.compile(r"\\(?:label|tag)\b")
 # A mark at the end of a \tag tells the author's (3) from one that was counted.
-TAG, TAGGED = re.compile(r"(\\tag\s*)(?:\{([0-9]+)\}|([0-9]))"), "\U000f0004"
+TAG, TAGGED = re.compile(r"(\\tag\s*)(?:\{([0-9]+)\}|([0-9]))"), "TAGGEDqzxjvkw"
 NUMBER_CELL = re.compile(r'(<mtd style="width: [^<>]*><mtext>\()[0-9]+(?=\)</mtext></mtd>)')
 ENVIRONMENT = re.compile(r"\s*\\begin\{(?:equation|align|gather|eqnarray|multline)\*?\}")
 LONG = 22  # symbols; browsers never break a formula, so a longer one may need to scroll
