@@ -61,7 +61,7 @@
 				if (alt) element.alt = content(alt, frame);
 				if (value === element.shown) continue;
 				element.shown = value;
-				if (element.src) element.src = files[value].src;
+				if (element.src) element.src = files[value].getAttribute("src");
 				else if (element.matches(".handle")) element.style = value && `--x:${value[0]};--y:${value[1]}`;
 				else element.innerHTML = value;
 			}

@@ -2,6 +2,7 @@ import os
 import shutil
 
 import pytest
+from browsing import hosted
 from hypothesis import settings
 from support import ROOT, Course
 
@@ -23,6 +24,20 @@ def lesson(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def sample(tmp_path_factory):
+    """A small course with every sort of control and panel, built once. Tests only read it."""
+    course = Course(tmp_path_factory.mktemp("sample"), ROOT / "tests/page/course")
+    course.build(None, "--single-file")
+    return course
+
+
+@pytest.fixture
+def host(sample):
+    with hosted(sample.output) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
 def program():
     def find(*names):
         if path := next(filter(None, map(shutil.which, names)), None):
@@ -38,10 +53,25 @@ def browser(program):
 
     path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(
+            executable_path=path, ignore_default_args=["--disable-back-forward-cache"]
+        )
 
 
 @pytest.fixture
 def page(browser):
     with browser.new_context() as context:
+        yield context.new_page()
+
+
+@pytest.fixture
+def phone(browser):
+    size = {"width": 360, "height": 640}
+    with browser.new_context(viewport=size, has_touch=True, is_mobile=True) as context:
+        yield context.new_page()
+
+
+@pytest.fixture
+def scriptless(browser):
+    with browser.new_context(java_script_enabled=False) as context:
         yield context.new_page()

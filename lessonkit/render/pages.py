@@ -16,7 +16,7 @@ from lessonkit.render.addresses import Embedded, Relative, data_address
 from lessonkit.render.contents import Contents, Entry
 from lessonkit.render.figures import FigureView, data_file
 from lessonkit.render.links import Links
-from lessonkit.render.room import with_formula_widths
+from lessonkit.render.overflow import with_focusable_tables, with_formula_widths
 from lessonkit.render.single_file import Pictures, without_rare_fonts
 from lessonkit.render.slots import Slots
 from lessonkit.render.theme import Theme
@@ -78,7 +78,7 @@ class Pages:
             description=shorten(description or settings.description),
             canonical=settings.url and settings.url + quote(chapter.page),
             preview=self.first_picture(chapter),
-            body=Markup(with_formula_widths(slots.fill(chapter.html))),
+            body=Markup(with_formula_widths(slots.fill(with_focusable_tables(chapter.html)))),
             lists_chapters=chapter.file.is_dir(),
             outline=list(map(linked, sections)),
             subsections={h.anchor: list(map(linked, under)) for h, under in sections.items()},

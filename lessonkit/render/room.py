@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from itertools import zip_longest
-from xml.etree.ElementTree import Element, ParseError, fromstring
+from xml.etree.ElementTree import Element, fromstring
 
 NARROW = re.compile(r"[ .,:;!|'()\[\]fijlrtI/]")
 BROAD = re.compile(r"[A-HJ-Zmw%@×−+=<>→\u2e80-\U0001faff]")
 FULL_WIDTH = re.compile(r"[MW%@\u2e80-\U0001faff]")
 TALL = re.compile(r"<(?:mtr|mfrac|munder|mover|msqrt|mroot|msub|msup)")
-LONG_FORMULA = re.compile(r'(<span class="(?:display|long)"[^>]*)>(?=(<math.*?</math>))', re.DOTALL)
-LINE = 30  # ems that fit any paper
 CANDIDATES = 12  # the longest texts, which alone are measured
 
 
@@ -54,19 +51,6 @@ def formula_size(formulas: Iterable[str]) -> tuple[float, float]:
     """The most that any is wide and high, in ems."""
     widths, heights = zip(*(measure(fromstring(mathml)) for mathml in formulas), strict=True)
     return max(1, *widths), max(1, *heights)
-
-
-def with_formula_widths(markup: str) -> str:
-    """Paper cannot scroll, so print.css shrinks a formula that says that it is wide."""
-
-    def widened(found: re.Match[str]) -> str:
-        if len(found[2]) > 4 * LINE:
-            with suppress(ParseError):  # an author's own MathML need not be XML
-                if (ems := measure(fromstring(found[2]))[0]) > LINE:
-                    return f'{found[1]} style="--ems:{ems:.0f}">'
-        return found[0]
-
-    return LONG_FORMULA.sub(widened, markup)
 
 
 def measure(element: Element) -> tuple[float, float]:

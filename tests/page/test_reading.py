@@ -1,35 +1,25 @@
-"""The page wherever it is read: hosted, as one file, on paper, without scripts, by everyone."""
+"""The page wherever it is read: on any screen, as one file, in any language, by everyone."""
 
 import base64
-import io
 import re
 import shutil
 
 import numpy as np
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from browsing import FORMULAS, MEASURE, figure_ids, hosted, open_page, visit
+from browsing import (
+    FORMULAS,
+    LOADED,
+    MEASURE,
+    colours,
+    figure_ids,
+    hosted,
+    open_page,
+    resize,
+    visit,
+)
 from PIL import Image
 from playwright.sync_api import expect
-from pypdf import PdfReader
 from support import figure
-
-OPEN_FOLD_OUTS = "document.querySelectorAll('details').forEach((details) => details.open = true)"
-
-
-def colours(locator):
-    return np.asarray(Image.open(io.BytesIO(locator.screenshot())).convert("RGB"), float)
-
-
-def test_the_site_works_under_a_sub_path(lesson, page, tmp_path):
-    (tmp_path / "course").symlink_to(lesson.output)
-    with hosted(tmp_path) as site:
-        requests, errors = open_page(page, f"{site}/course/")
-        assert visit(page, "shapes", [9])[0]["readouts"][0] == "9"
-        links = page.locator("a:not([href^='http'], [href^='#']), link")
-        for address in set(links.evaluate_all("links => links.map((link) => link.href)")):
-            assert page.request.get(address).ok, address
-    assert errors == [] and all(address.startswith(f"{site}/course/") for address in requests)
 
 
 def test_the_site_has_what_a_host_and_a_link_preview_need(course, page):
@@ -53,106 +43,111 @@ def test_the_site_has_what_a_host_and_a_link_preview_need(course, page):
     )
 
 
-def test_the_single_file_works_alone_and_holds_each_asset_once(lesson, page, tmp_path):
-    assert (
-        'href="offline/index.html" download="Low-rank-approximation-and-PCA.html"' in lesson.page()
-    )
-    alone = shutil.copy(lesson.output / "offline/index.html", tmp_path / "lesson.html")
+def test_the_single_file_works_alone_and_holds_each_asset_once(sample, page, tmp_path):
+    assert 'href="offline/index.html" download="A-course-for-the-' in sample.page()
+    alone = shutil.copy(sample.output / "offline/index.html", tmp_path / "lesson.html")
     requests, errors = open_page(page, alone)
-    for id in figure_ids(lesson):
-        last = lesson.data(id)["frames"][-1]
-        (shown,) = visit(page, id, [len(lesson.data(id)["frames"])])
-        embedded = {base64.b64decode(address.partition(",")[2]) for address in shown["images"]}
-        assert embedded == {(lesson.output / n).read_bytes() for n in last["images"].values()}
-    assert (
-        page.evaluate("document.fonts.load('1em \"Lesson Math\"').then((fonts) => fonts.length)")
-        == 1
-    )
+    for id in figure_ids(page):
+        frames = sample.data(id)["frames"]
+        (shown,) = visit(page, id, [len(frames) - 1])
+        embedded = [base64.b64decode(address.partition(",")[2]) for address in shown["images"]]
+        assert embedded == [(sample.output / n).read_bytes() for n in frames[-1]["images"].values()]
+    for font in ("Lesson Math", "Lesson Math Whole"):
+        assert page.evaluate(f"document.fonts.load('1em \"{font}\"').then((all) => all.length)")
     assert errors == [] and [a for a in requests if not a.startswith("data:")] == [alone.as_uri()]
     payloads = re.findall(r"base64,([\w+/=]+)", alone.read_text(encoding="utf-8"))
-    assert len(payloads) == len(set(payloads)) > 500
+    assert len(payloads) == len(set(payloads)) > 200
+    # The site has no url, so its other page is out of reach.
+    expect(
+        page.locator("a[href]:not([href^='#'], [href^='data:']), nav a:not([href])")
+    ).to_have_count(0)
+    expect(page.get_by_text("the next page")).to_be_visible()
 
 
 @pytest.mark.parametrize("scripts", [True, False])
 def test_the_single_file_shows_prose_images_and_saves_linked_files(course, browser, scripts):
     Image.new("RGB", (40, 40), "red").save(course.content / "red é.png")
+    wide = '<img alt="c" src="../red é.png" srcset="../red%20é.png 1x, ../red%20é.png 2x">'
     course.write("week/table.csv", "a,b")
-    course.write("week/one.md", "![a](<../red é.png>) ![b](<../red é.png>) [table](table.csv)")
+    course.write(
+        "week/one.md", f"![a](<../red é.png>) ![b](<../red é.png>) [table](table.csv) {wide}"
+    )
     course.build("# Home", "--single-file")
     alone = shutil.copy(course.output / "offline/week/one.html", course.root / "alone.html")
     shutil.rmtree(course.output)
     with browser.new_context(java_script_enabled=scripts) as context:
         page = context.new_page()
         page.goto(alone.as_uri())
-        assert colours(page.get_by_alt_text("b"))[20, 20].tolist() == [255, 0, 0]
+        for alt in "bc":
+            assert colours(page.get_by_alt_text(alt))[20, 20].tolist() == [255, 0, 0]
         with page.expect_download() as download:
             page.get_by_text("table").click()
         assert download.value.suggested_filename == "table.csv"
         assert download.value.path().read_text() == "a,b"
 
 
-@pytest.mark.parametrize("name", ["index.html", "offline/index.html"])
-def test_with_scripts_off_each_figure_is_a_labelled_strip(lesson, browser, name):
-    with browser.new_context(java_script_enabled=False) as context:
-        page = context.new_page()
-        page.goto((lesson.output / name).as_uri())
-        expect(page.locator("input:visible")).to_have_count(0)
-        expect(page.locator(".still:visible")).to_have_count(3 * len(figure_ids(lesson)))
-        labels = page.locator("#shapes .still .position")
-        expect(labels).to_have_text(["Rank k = 1", "Rank k = 16", "Rank k = 64"])
-        exact = page.locator("#shapes .still").last.locator("img").first
-        original = lesson.pixels(lesson.data("shapes")["frames"][0]["images"]["original"])
-        assert colours(exact).mean() == pytest.approx(original.mean(), abs=3)
-        expect(page.locator("math").first).to_have_css("math-style", "compact")
+def test_on_a_phone_wide_things_scroll_and_stay_readable(host, page):
+    resize(page, 360, 640)
+    scrolls = "element => (element.scrollLeft = 99, element.scrollLeft)"
+    page.goto(f"{host.address}/more.html")
+    assert page.locator("table.dataframe").evaluate(scrolls) == 99
+    page.goto(f"{host.address}/index.html")
+    assert page.locator("#banner .view").evaluate(scrolls) == 99
+    image = page.locator("#banner img")
+    assert 11 * image.bounding_box()["width"] / int(image.get_attribute("width")) > 8.5
 
 
-def test_printing_opens_the_fold_outs_and_splits_no_figure(lesson, page):
-    page.goto((lesson.output / "index.html").as_uri())
-    sheets = PdfReader(io.BytesIO(page.pdf(format="Letter"))).pages
-    texts = ["".join(sheet.extract_text().split()) for sheet in sheets]
-    assert any("centringremovestheconstant" in text for text in texts)  # the last answer
-    assert page.locator("article details[open]").count() == 0
-    starts = page.locator(".still:first-child .position").all_text_contents()
-    for number, start in enumerate(starts, 1):
-        (sheet,) = (text for text in texts if f"Figure{number}." in text)
-        assert "".join(start.split()) in sheet
-    assert len(sheets[0].images) >= 3
+def test_an_authors_column_width_reaches_the_text_and_the_controls(course, page):
+    course.write("../templates/custom.css", ":root { --column: 800px; }")
+    course.build("Text.\n\n" + figure("image-rank", size=8, caption="A caption."))
+    page.goto((course.output / "index.html").as_uri())
+    for part in ("article > p", "figcaption", ".control"):
+        assert page.locator(part).bounding_box()["width"] == pytest.approx(800, abs=3)
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
-def test_axe_finds_no_violation(lesson, page, scheme, width):
-    page.emulate_media(color_scheme=scheme)
-    page.set_viewport_size({"width": width, "height": 800})
-    page.goto((lesson.output / "index.html").as_uri())
-    page.evaluate(OPEN_FOLD_OUTS)
-    options = {"resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}}
-    results = Axe().run(page, options=options)
-    assert results.violations_count == 0, results.generate_report()
+def test_right_to_left_prose_leaves_formulas_and_figures_as_they_are(course, page):
+    course.write("site.toml", 'language = "he"')
+    course.build("שלום $a < b$\n\n" + figure("image-rank", size=8))
+    page.goto((course.output / "index.html").as_uri())
+    expect(page.locator("article > p")).to_have_css("direction", "rtl")
+    for part in ("math", ".main", ".track", ".buttons"):
+        expect(page.locator(part)).to_have_css("direction", "ltr")
+    main, other = (page.locator(".live > .panel").nth(i).bounding_box() for i in (0, 1))
+    assert main["x"] < other["x"]
 
 
-def test_nothing_scrolls_sideways_at_320_px(lesson, page):
-    page.set_viewport_size({"width": 320, "height": 600})
-    page.goto((lesson.output / "index.html").as_uri())
-    page.evaluate(OPEN_FOLD_OUTS)
-    assert (
-        page.evaluate("document.fonts.ready.then(() => document.documentElement.scrollWidth)")
-        == 320
-    )
-
-
-def test_the_dark_theme_reaches_charts_and_leaves_pictures_alone(lesson, page):
-    page.goto((lesson.output / "index.html").as_uri() + "#shapes")
-    chart, picture = (
-        page.locator("#shapes .live .chart .layers"),
-        page.locator("#shapes .live img").first,
-    )
-    page.wait_for_function(
-        "Array.from(document.querySelectorAll('#shapes .live img')).every((i) => i.complete)"
-    )
+def test_the_dark_theme_reaches_charts_and_leaves_pictures_alone(host, page):
+    page.goto(f"{host.address}/index.html#shapes")
+    chart, picture = page.locator("#shapes .live .chart .layers"), page.locator("#shapes .main img")
+    page.wait_for_function(LOADED, arg="#shapes .live img")
     light = colours(chart), colours(picture)
     page.emulate_media(color_scheme="dark")
     assert light[0].mean() > 230 and colours(chart).mean() < 45
     assert np.array_equal(colours(picture)[2:-2, 2:-2], light[1][2:-2, 2:-2])
+
+
+def test_the_contents_keep_the_page_and_the_readers_place_in_view(course, page):
+    for number in range(1, 24):
+        course.write(
+            f"{number // 8}_part/{number}.md", f"# A page with a title of two lines, {number}"
+        )
+    filler = "A line.\n\n" * 40
+    course.write(
+        "2_part/23.md", f"# Last\n\n## One\n\n{filler}### Été\n\n{filler}## Two\n\n{filler}"
+    )
+    course.build("# Home")
+    with hosted(course.output) as host:
+        page.goto(f"{host.address}/2_part/23.html")
+        contents = page.get_by_role("navigation", name="Contents")
+        expect(contents.locator("[aria-current=page]")).to_be_in_viewport()
+        for heading in ("Été", "Two", "One"):
+            contents.get_by_role("link", name=heading, exact=True).click()
+            expect(contents.locator("[aria-current=true]")).to_have_text(heading)
+        resize(page, 360, 640)
+        page.goto(f"{host.address}/2_part/22.html")
+        expect(contents.get_by_role("link", name="Home")).to_be_hidden()
+        contents.get_by_text("Contents").click()
+        expect(contents.get_by_role("link", name="Home")).to_be_in_viewport()
 
 
 def test_brackets_stretch_and_a_numbered_equation_is_on_the_screen(course, page):
