@@ -254,7 +254,8 @@ class FigureView:
             return int(total * math.prod(min(1, (2 * steps + 1) / length) for length in lengths))
 
         steps = range(1, sum(lengths))
-        return [max(1, bisect(steps, b, key=cost)) for b in (BYTES_WHEN_NEAR, BYTES_WHEN_USED)]
+        near, far = (bisect(steps, b, key=cost) for b in (BYTES_WHEN_NEAR, BYTES_WHEN_USED))
+        return [near, max(1, far)]
 
 
 def table_html(table: Sequence[Sequence[str]]) -> str:

@@ -4,9 +4,11 @@ import re
 from contextlib import suppress
 from xml.etree.ElementTree import ParseError
 
-from lessonkit.render.room import formula_size
+from lessonkit.render.room import formula_size, table_width, widest
 
 FORMULA = re.compile(r'(<span class="(?:display|long)"[^>]*)>(?=(<math.*?</math>))', re.DOTALL)
+TABLE = re.compile(r"(<table\b[^>]*)>(?=(.*?)</table>)", re.DOTALL)
+CELL, TAG = re.compile(r"<t[dh]\b[^>]*>"), re.compile(r"<[^>]*>")
 LINE = 30  # ems that fit any paper
 # Code, and a table that Markdown has already put in a scrolling box, are matched to be skipped.
 RAW_TABLE = re.compile(
@@ -23,14 +25,22 @@ def with_focusable_tables(markup: str) -> str:
     )
 
 
-def with_formula_widths(markup: str) -> str:
-    """Paper cannot scroll, so print.css shrinks a formula that says that it is wide."""
+def with_widths(markup: str) -> str:
+    """Paper cannot scroll, so print.css shrinks what says, in --ems, that it is wide."""
 
-    def widened(found: re.Match[str]) -> str:
-        if len(found[2]) > 4 * LINE:
-            with suppress(ParseError):  # an author's own MathML need not be XML
-                if (ems := formula_size([found[2]])[0]) > LINE:
-                    return f'{found[1]} style="--ems:{ems:.0f}">'
+    def formula(found: re.Match[str]) -> str:
+        with suppress(ParseError):  # an author's own MathML need not be XML
+            if len(found[2]) > 4 * LINE:
+                return widened(found[1], formula_size([found[2]])[0])
         return found[0]
 
-    return FORMULA.sub(widened, markup)
+    def table(found: re.Match[str]) -> str:
+        rows = (CELL.split(row)[1:] for row in found[2].split("<tr"))
+        words = [[widest(TAG.sub("", cell).split()) for cell in row] for row in rows]
+        return widened(found[1], table_width(words))
+
+    return TABLE.sub(table, FORMULA.sub(formula, markup))
+
+
+def widened(tag: str, ems: float) -> str:
+    return f"{tag} style=--ems:{ems:.0f}>" if ems > LINE and " style=" not in tag else f"{tag}>"

@@ -16,7 +16,7 @@ from lessonkit.render.addresses import Embedded, Relative, data_address
 from lessonkit.render.contents import Contents, Entry
 from lessonkit.render.figures import FigureView, data_file
 from lessonkit.render.links import Links
-from lessonkit.render.overflow import with_focusable_tables, with_formula_widths
+from lessonkit.render.overflow import with_focusable_tables, with_widths
 from lessonkit.render.single_file import Pictures, without_rare_fonts
 from lessonkit.render.slots import Slots
 from lessonkit.render.theme import Theme
@@ -78,7 +78,7 @@ class Pages:
             description=shorten(description or settings.description),
             canonical=settings.url and settings.url + quote(chapter.page),
             preview=self.first_picture(chapter),
-            body=Markup(with_formula_widths(slots.fill(with_focusable_tables(chapter.html)))),
+            body=Markup(with_widths(slots.fill(with_focusable_tables(chapter.html)))),
             lists_chapters=chapter.file.is_dir(),
             outline=list(map(linked, sections)),
             subsections={h.anchor: list(map(linked, under)) for h, under in sections.items()},
@@ -160,7 +160,7 @@ class Pages:
             "404.html",
             site=settings,
             site_title=self.site_title,
-            icon=data_address("favicon.svg", self.theme.find("favicon.svg").read_bytes()),
+            icon=data_address("favicon.svg", self.theme.read("favicon.svg")),
         ).encode()
 
 

@@ -1,7 +1,6 @@
 """The templates folder: Jinja2 pages, and the stylesheets, scripts and fonts that they name."""
 
 import posixpath
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +10,7 @@ import jinja2
 from jinja2.bccache import Bucket
 
 from lessonkit.documents import LEAD_AWAY, rewrite_css, rewrite_script
-from lessonkit.faults import ContentError, Fault, Place
+from lessonkit.faults import ContentError, Fault, Place, places_in
 from lessonkit.files import has_that_case
 from lessonkit.model import Asset, asset_name, bytes_of
 from lessonkit.palette import NEGATIVE, POSITIVE, THEME, css_variables
@@ -73,9 +72,7 @@ class Theme:
             raise
         except Exception as error:
             # Jinja rewrites the traceback to name template files and lines.
-            steps = traceback.extract_tb(error.__traceback__)
-            places = [Place(Path(step.filename), step.lineno) for step in steps]
-            inside = [p for p in places if any(map(p.file.is_relative_to, self.folders))]
+            inside = [p for p in places_in(error) if any(map(p.file.is_relative_to, self.folders))]
             place = inside[-1] if inside else Place(self.find(template))
             raise ContentError(Fault(place, f"{error}; mend the template")) from None
 

@@ -47,22 +47,25 @@ def test_the_site_works_under_a_sub_path(sample, page, tmp_path):
         assert errors == [] and all(a.startswith(f"{host.address}/course/") for a in requests)
 
 
-def test_scrolling_by_fetches_only_the_nearest_frames(heavy, page):
+def test_heavy_frames_are_fetched_ahead_only_once_the_pointer_comes(heavy, page):
     host, frames = heavy
     page.clock.install()
     page.clock.pause_at(2e9)  # before the stills for paper are fetched
     page.goto(host.address, wait_until="networkidle")
     assert sum(name.endswith((".png", ".js")) for name in host.asked) == 1  # the script alone
-    with page.expect_response(f"**/{frames[99]}"), page.expect_response(f"**/{frames[101]}"):
+    with page.expect_response(f"**/{frames[100]}"):
         page.evaluate("f.scrollIntoView()")
     page.wait_for_timeout(300)  # for any request too many
-    assert {k for k, name in frames.items() if name in host.asked} == {99, 100, 101}
+    assert [k for k, name in frames.items() if name in host.asked] == [100]
+    page.locator("#f input").hover()
+    until(lambda: frames[90] in host.asked and frames[110] in host.asked)
 
 
 def test_while_a_frame_loads_the_last_one_stays_with_its_numbers(heavy, page):
     host, frames = heavy
     host.holds = lambda name: name.endswith(".png") and name != frames[100]
     page.goto(f"{host.address}/#f", wait_until="domcontentloaded")
+    page.locator("#f input").hover()
     until(lambda: frames[101] in host.asked)
     for k in range(101, 120):
         page.locator("#f input").fill(str(k))
@@ -77,8 +80,7 @@ def test_while_a_frame_loads_the_last_one_stays_with_its_numbers(heavy, page):
 def test_requests_that_hang_are_said_and_tried_again(heavy, page):
     host, frames = heavy
     page.clock.install()
-    page.goto(f"{host.address}/#f")
-    until(lambda: frames[101] in host.asked)
+    page.goto(f"{host.address}/#f", wait_until="networkidle")
     host.holds = lambda _name: True
     page.locator("#f input").fill("150")
     until(lambda: frames[150] in host.asked)

@@ -79,7 +79,7 @@ def test_the_single_file_shows_prose_images_and_saves_linked_files(course, brows
         page = context.new_page()
         page.goto(alone.as_uri())
         for alt in "bc":
-            assert colours(page.get_by_alt_text(alt))[20, 20].tolist() == [255, 0, 0]
+            assert colours(page.get_by_alt_text(alt))[10, 10].tolist() == [255, 0, 0]
         with page.expect_download() as download:
             page.get_by_text("table").click()
         assert download.value.suggested_filename == "table.csv"
@@ -110,7 +110,7 @@ def test_right_to_left_prose_leaves_formulas_and_figures_as_they_are(course, pag
     course.build("שלום $a < b$\n\n" + figure("image-rank", size=8))
     page.goto((course.output / "index.html").as_uri())
     expect(page.locator("article > p")).to_have_css("direction", "rtl")
-    for part in ("math", ".main", ".track", ".buttons"):
+    for part in ("math", ".main", ".track", ".buttons", "footer p"):
         expect(page.locator(part)).to_have_css("direction", "ltr")
     main, other = (page.locator(".live > .panel").nth(i).bounding_box() for i in (0, 1))
     assert main["x"] < other["x"]
