@@ -164,6 +164,10 @@ class Lesson:
     faults: tuple[Fault, ...]
     works: Mapping[str, Work] = field(default_factory=dict)  # those that are cited, by key
 
+    @property
+    def solutions_withheld(self) -> int:
+        return sum(chapter.solutions_withheld for chapter in self.chapters)
+
 
 class Asset(NamedTuple):
     """Bytes that stay on disk, as a slice of a file, until they are needed."""

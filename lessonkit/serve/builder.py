@@ -11,15 +11,15 @@ from lessonkit.faults import ContentError, error_text
 from lessonkit.files import stamp
 from lessonkit.pipeline import build
 from lessonkit.project import Project
-from lessonkit.serve.server import Preview
+from lessonkit.serve.preview import Preview
 
 
 class Builder:
     """`run` and `notice` are called from different threads."""
 
-    def __init__(self, project: Project, preview: Preview, address: str) -> None:
-        self.project, self.preview, self.address = project, preview, address
-        self.wanted = threading.Event()
+    def __init__(self, project: Project, preview: Preview) -> None:
+        self.project, self.preview = project, preview
+        self.wanted, self.has_built = threading.Event(), threading.Event()
         self.running: Supervision | None = None
         self.written: dict[str, str] = {}  # by figures, with each file's stamp after the build
         self.interrupters: set[str] = set()  # data files that have cancelled a build in a row
@@ -39,7 +39,6 @@ class Builder:
         self.wanted.set()
 
     def run(self) -> None:
-        greeting = f"Serving {self.address} until Ctrl-C\n"
         while self.wanted.wait():
             self.running = supervision = Supervision()
             self.wanted.clear()
@@ -49,12 +48,12 @@ class Builder:
             self.running = None
             if not supervision.cancel.is_set():
                 self.interrupters.clear()
-            print(greeting, end="", flush=True)
-            greeting = ""
+                self.has_built.set()
 
     def build(self, supervision: Supervision) -> None:
+        self.preview.show_building()
         try:
-            report = build(self.project, supervision=supervision)
+            report = build(self.project, supervision=supervision, previewing=True)
         except Cancelled:
             return
         except (ContentError, OSError) as error:
@@ -62,8 +61,8 @@ class Builder:
         except Exception:  # even a bug of ours may pass with the next save
             faults = traceback.format_exc()
         else:
-            self.preview.announce(report.site.files)
+            self.preview.show_site(report)
             report.show()
             return
-        self.preview.announce(self.preview.names, faults)
+        self.preview.show_faults(faults)
         print(faults, file=sys.stderr, flush=True)

@@ -2,9 +2,6 @@
 
 import json
 import sys
-import threading
-import time
-from collections.abc import Container
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
@@ -15,43 +12,16 @@ from urllib.parse import parse_qs, quote, unquote
 
 from lessonkit.model import ASSET_NAME
 from lessonkit.project import UsageError
-from lessonkit.publish import read_manifest
 from lessonkit.render.addresses import media_type
+from lessonkit.serve.preview import Preview
 
 USUAL_PORT = 8000
 NEWS = "/.lessonkit/news"
-# A short wait frees the connection: a browser allows only six to one host, over all its tabs.
-SECONDS_TO_WAIT = 2
-RELOAD_SCRIPT = Path(__file__).with_name("reload.js").read_text(encoding="utf-8")
 NO_SITE_YET = b'<!doctype html><html lang="en"><meta charset="utf-8"><title>Not built yet</title>'
-
-
-class Preview:
-    """What the builder tells the server."""
-
-    def __init__(self, output: Path) -> None:
-        self.output = output
-        self.names: Container[str] = read_manifest(output)
-        self.news = {"attempt": "", "site": "", "faults": ""}
-        self.changed = threading.Condition()
-
-    def announce(self, names: Container[str], faults: str = "") -> None:
-        with self.changed:
-            attempt = str(time.time_ns())
-            self.names = names
-            site = self.news["site"] if faults else attempt
-            self.news = {"attempt": attempt, "site": site, "faults": faults}
-            self.changed.notify_all()
-
-    def news_after(self, attempt: str) -> dict[str, str]:
-        with self.changed:
-            self.changed.wait_for(lambda: self.news["attempt"] != attempt, SECONDS_TO_WAIT)
-            return self.news
-
-    def read(self, name: str) -> bytes | None:
-        with suppress(OSError):
-            return (self.output / name).read_bytes() if name in self.names else None
-        return None
+STYLE, STATUS, RELOAD = (
+    Path(__file__).with_name(name).read_text(encoding="utf-8")
+    for name in ("status.css", "status.js", "reload.js")
+)
 
 
 class Server(ThreadingTCPServer):
@@ -78,19 +48,17 @@ class Handler(BaseHTTPRequestHandler):
             return self.send_error(HTTPStatus.FORBIDDEN)
         if path == NEWS:
             news = preview.news_after(parse_qs(query).get("after", [""])[0])
-            return self.answer(HTTPStatus.OK, "news.json", json.dumps(news).encode())
+            return self.answer(HTTPStatus.OK, "news.json", json.dumps(news._asdict()).encode())
         name = unquote(path).removeprefix("/") + ("index.html" if path.endswith("/") else "")
-        if f"{name}/index.html" in preview.names:
+        if f"{name}/index.html" in preview:
             return self.answer(HTTPStatus.FOUND, "", b"", Location=f"/{quote(name)}/")
-        site = preview.news["site"]  # before the file, so that an old page never passes for new
+        site = preview.news.site  # before the file, so that an old page never passes for new
         status, body = HTTPStatus.OK, preview.read(name)
         if body is None:
             status, name = HTTPStatus.NOT_FOUND, "404.html"
             body = preview.read(name) or NO_SITE_YET
         if name.endswith(".html") and not name.startswith("offline/"):
-            body += (
-                f'<script data-site="{site}" data-news="{NEWS}">{RELOAD_SCRIPT}</script>'.encode()
-            )
+            body += additions(site, missing=status != HTTPStatus.OK)
         return self.answer(status, name, body)
 
     do_HEAD = do_GET
@@ -109,6 +77,13 @@ class Handler(BaseHTTPRequestHandler):
 
     def log_message(self, format: str, *args: Any) -> None:
         pass
+
+
+def additions(site: str, missing: bool) -> bytes:
+    """For the end of each page as it is sent. None of it reaches the output folder."""
+    data = f'data-site="{site}" data-news="{NEWS}" data-missing="{missing or ""}"'
+    script = '"use strict"; {' + STATUS + RELOAD + "}"  # a block, to keep its names to itself
+    return f"<style>{STYLE}</style><script {data}>{script}</script>".encode()
 
 
 def open_server(preview: Preview, port: int | None) -> Server:

@@ -19,9 +19,9 @@ PATIENT = {"timeout": 30_000}
 
 
 class Preview:
-    def __init__(self, course):
+    def __init__(self, course, options):
         self.course, self.lines = course, []
-        self.process = course.start("serve", "--port", 0, stderr=subprocess.STDOUT)
+        self.process = course.start("serve", "--port", 0, *options, stderr=subprocess.STDOUT)
         self.listener = threading.Thread(target=self.listen)
         self.listener.start()
 
@@ -63,9 +63,9 @@ class Preview:
 def serve(course):
     previews = []
 
-    def start(markdown):
+    def start(markdown, *options):
         course.write("index.md", markdown)
-        previews.append(preview := Preview(course))
+        previews.append(preview := Preview(course, options))
         until(lambda: preview.port)
         return preview
 
@@ -238,3 +238,83 @@ def test_a_save_cancels_an_endless_figure(course, serve, mend):
     until(lambda: "looping\n" in preview.lines)
     own_figure(course) if mend.endswith(".py") else course.write(mend, "Mended.")
     assert preview.shows("Mended.")
+
+
+def test_a_slow_build_and_a_stopped_server_are_shown(course, serve, page):
+    preview = serve("Start.")
+    page.goto(preview.address)
+    status = page.locator("#lk-status")
+    own_figure(course, "value = 1\nwhile not (CONTENT.parent / 'go').exists(): time.sleep(0.05)")
+    course.write("index.md", figure("own", caption="Done."))
+    expect(status.get_by_text("Building…")).to_be_visible(**PATIENT)
+    (course.root / "go").touch()
+    expect(page.locator("article")).to_contain_text("Done.", **PATIENT)
+    expect(page.get_by_text("Building…")).to_have_count(0, **PATIENT)
+    preview.process.send_signal(signal.SIGINT)
+    expect(status).to_contain_text("The preview has stopped", **PATIENT)
+
+
+def test_a_new_warning_is_open_and_an_old_one_is_folded(course, serve, page):
+    course.write("marks.csv", "a,b\n1,2\n# <b>checked</b>\n2,5\n4,3\n")
+    chapter = figure("pca", source="marks.csv")
+    page.goto(serve(chapter).address)
+    warning = page.locator("#lk-status pre")
+    expect(warning).to_contain_text("marks.csv:3: note")
+    expect(warning).to_be_visible()
+    course.write("index.md", chapter + "\nEdited.")
+    expect(page.locator("article")).to_contain_text("Edited.", **PATIENT)
+    expect(page.locator("#lk-status summary")).to_have_text("1 message")
+    expect(warning).to_be_hidden()
+
+
+DRAFT = "---\ndraft: true\n---\n# Exam\n\nSECRET question.\n\n"
+EXERCISE = "/// exercise\nAdd.\n///\n\n/// solution\nSECRET answer.\n///\n"
+
+
+def test_drafts_and_withheld_solutions_are_marked_and_never_published(course, serve, page):
+    own_figure(course)
+    course.write("site.toml", "solutions = false\n")
+    course.write("exam.md", DRAFT + figure("own", frames=3) + "\n[paper](paper.txt)")
+    course.write("paper.txt", "SECRET paper")
+    preview = serve(f"# Sheet\n\n{EXERCISE}", "--single-file")
+    assert "left out 1 draft and 1 solution;" in "".join(preview.lines)
+    page.goto(preview.address)
+    expect(page.locator("#lk-status")).to_have_text(
+        "1 solution withheld: shown only in this preview"
+    )
+    page.locator(".solution summary").click()
+    expect(page.get_by_text("SECRET answer.")).to_be_visible()
+    page.emulate_media(media="print")
+    expect(page.get_by_text("SECRET answer.")).to_be_hidden()
+    page.emulate_media(media="screen")
+    page.locator("footer a.lk-to-draft").click()
+    expect(page.locator("#lk-status")).to_have_text("Draft: this page is not published")
+    page.locator("#f input").fill("3")
+    expect(page.locator("#f output")).to_have_text("2")
+    assert preview.get("/paper.txt") == (200, "SECRET paper")
+    assert "SECRET" not in preview.get("/offline/index.html")[1]
+    assert course.files() == fresh_files(course, "--single-file")
+    assert not [name for name, data in course.files().items() if b"SECRET" in data]
+
+
+def test_a_fault_in_a_draft_is_shown_and_stops_no_other_page(course, serve, page):
+    course.write("exam.md", DRAFT)
+    preview = serve("First.")
+    page.goto(f"{preview.address}exam.html")
+    course.write("exam.md", DRAFT + r"$\fracc$")
+    expect(page.locator("#lk-status pre")).to_contain_text("exam.md:8:", **PATIENT)
+    expect(page.locator("article")).to_contain_text("SECRET question.")
+    course.write("index.md", "Second.")
+    assert preview.shows("Second.")
+    (course.content / "exam.md").unlink()
+    expect(page.locator("#lk-status")).to_contain_text("The site has no exam.html.", **PATIENT)
+    page.get_by_text("Go to the first page").click()
+    expect(page.locator("article")).to_contain_text("Second.")
+
+
+def test_an_open_page_follows_its_file_to_a_new_name(course, serve, page):
+    week = course.write("week 1.md", "Week one.")
+    page.goto(f"{serve('Start.').address}week%201.html")
+    week.rename(course.content / "café.md")
+    expect(page.locator("#lk-status")).to_have_text("week 1.html is now café.html", **PATIENT)
+    expect(page.locator("article")).to_contain_text("Week one.")
