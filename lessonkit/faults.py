@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+ADVISED = 20  # faults of one sort
+
 
 class Place(NamedTuple):
     file: Path
@@ -76,3 +78,15 @@ def suggest(name: str, known: Iterable[str], otherwise: str = "") -> str:
         return otherwise or "there are none to choose from"
     choices = list(spelling.values())
     return "choose from " + ", ".join(choices[:20]) + (", …" if len(choices) > 20 else "")
+
+
+class Advice:
+    """Finding the nearest name is slow, so only the first names that are asked about get one."""
+
+    def __init__(self) -> None:
+        self.given: dict[str, str] = {}
+
+    def on(self, name: str, known: Iterable[str], otherwise: str) -> str:
+        if name not in self.given and len(self.given) < ADVISED:
+            self.given[name] = suggest(name, known, otherwise)
+        return self.given.get(name, otherwise)

@@ -117,6 +117,26 @@ class Label(NamedTuple):
         return "equation" if isinstance(self.number, str) else self.number.counter
 
 
+class Work(NamedTuple):
+    """An entry of references.bib, as HTML, with only what is published of it."""
+
+    cited_as: str  # such as "Eckart and Young"
+    authors: str
+    year: str
+    details: str
+    order: tuple[str, ...]
+    faults: tuple[Fault, ...]  # these and the notes count only if it is cited
+    notes: tuple[Fault, ...]
+
+    @property
+    def text(self) -> str:
+        return f"{self.authors} {self.year.removesuffix('.')}. {self.details}".strip()
+
+
+def work_anchor(key: str) -> str:
+    return "lk-ref-" + re.sub(r"[^A-Za-z0-9_-]", lambda odd: f".{ord(odd[0]):x}.", key)
+
+
 @dataclass(frozen=True)
 class Chapter:
     file: Path
@@ -134,6 +154,8 @@ class Chapter:
     solutions_withheld: int = 0
     withheld: frozenset[str] = frozenset()  # the anchors in those solutions
     named_in_maths: frozenset[str] = frozenset()  # each `a` of a {{ a.b }} that may be plain TeX
+    works: Mapping[str, Work] = field(default_factory=dict)  # those that it cites, by key
+    ends_with_heading: bool = False
     draft: bool = False
     faults: tuple[Fault, ...] = ()
     notes: tuple[Fault, ...] = ()
@@ -145,16 +167,6 @@ class Chapter:
         return f"{self.number}.{ordinal}" if self.number else str(ordinal)
 
 
-class Work(NamedTuple):
-    """An entry of references.bib, with only what is published of it. All but `order` is HTML."""
-
-    cited_as: str  # such as "Eckart and Young"
-    year: str
-    authors: str
-    details: str
-    order: str
-
-
 @dataclass(frozen=True)
 class Lesson:
     settings: Settings
@@ -162,7 +174,6 @@ class Lesson:
     drafts: tuple[Chapter, ...]
     figures: tuple[FigureSpec, ...]
     faults: tuple[Fault, ...]
-    works: Mapping[str, Work] = field(default_factory=dict)  # those that are cited, by key
 
     @property
     def solutions_withheld(self) -> int:

@@ -9,7 +9,7 @@ from lessonkit.files import stamp
 from lessonkit.project import PACKAGE
 
 DRAWING_LIBRARIES = ("numpy", "matplotlib", "PIL")
-PARSING_LIBRARIES = ("markdown", "math_core", "pygments", "yaml", "charset_normalizer")
+PARSING_LIBRARIES = ("markdown", "math_core", "pygments", "yaml", "charset_normalizer", "pybtex")
 
 
 @cache

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lessonkit.faults import ContentError, Fault, Place
-from lessonkit.files import MARKDOWN_SUFFIXES, require_inside
+from lessonkit.files import BIBLIOGRAPHY, MARKDOWN_SUFFIXES, require_inside
 from lessonkit.model import Chapter, FigureBlock, FigureSpec, Lesson
 from lessonkit.notes import note
 from lessonkit.parse.chapter import read_chapter
 from lessonkit.parse.numbering import numbered
 from lessonkit.parse.settings import read_settings
 from lessonkit.parse.syntax.state import Reading
+from lessonkit.parse.works import with_works
 from lessonkit.project import Project
 from lessonkit.store import Store
 from lessonkit.text import site_language
@@ -28,7 +29,8 @@ def read_lesson(project: Project, store: Store, preview: bool = False) -> Lesson
     site_language.set(settings.language)
     pages: dict[str, Chapter] = {}
     drafts = []
-    reading = Reading(settings, shows_withheld=preview)
+    bibliography = project.content / BIBLIOGRAPHY
+    reading = Reading(settings, bibliography.is_file(), shows_withheld=preview)
     for chapter in numbered(list(read_chapters(project, reading, store))):
         file = chapter.file
         if chapter.draft and not preview:
@@ -43,8 +45,9 @@ def read_lesson(project: Project, store: Store, preview: bool = False) -> Lesson
         pages.setdefault(chapter.page.casefold(), chapter)
     if not pages:
         faults.append(Fault(Place(project.content), "there is no page to build; add index.md"))
-    figures = unique_figures(list(pages.values()), faults)
-    return Lesson(settings, tuple(pages.values()), tuple(drafts), figures, tuple(faults))
+    chapters = with_works(list(pages.values()), bibliography, settings, store, faults)
+    figures = unique_figures(chapters, faults)
+    return Lesson(settings, tuple(chapters), tuple(drafts), figures, tuple(faults))
 
 
 def read_chapters(project: Project, reading: Reading, store: Store) -> Iterator[Chapter]:

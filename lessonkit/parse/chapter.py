@@ -4,6 +4,7 @@ import html
 import re
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from lessonkit import limits
 from lessonkit.documents import without_svg_metadata
@@ -13,7 +14,7 @@ from lessonkit.parse.drafts import draft_settings
 from lessonkit.parse.front_matter import split_front_matter
 from lessonkit.parse.listings import Listings
 from lessonkit.parse.mapping import Entry, as_flag, read_mapping
-from lessonkit.parse.memory import Memory, recall, remember
+from lessonkit.parse.memory import recall, remember
 from lessonkit.parse.syntax import make_parser
 from lessonkit.parse.syntax.comments import CODE, without_comments
 from lessonkit.parse.syntax.lines import LineParser
@@ -26,6 +27,12 @@ from lessonkit.tokens import TOKEN
 # pasted from a terminal.
 CONTROL_CHARACTERS = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\ufeff]")
 CHAPTER_NUMBER = re.compile(r"(?:[0-9]{1,4}[a-z]?|[^\W\d_]|[IVX]+|[A-Z][0-9]+)(?:\.[0-9]{1,4})*")
+
+
+class Memory(NamedTuple):
+    source: object  # all that the chapter was made from
+    chapter: Chapter
+    listings: dict[tuple[str, str], str]  # of use even once the chapter has changed
 
 
 def read_chapter(file: Path, page: str, reading: Reading, store: Path) -> Chapter:
@@ -41,9 +48,9 @@ def read_chapter(file: Path, page: str, reading: Reading, store: Path) -> Chapte
 @lru_cache(maxsize=256)  # under `serve`, an unchanged chapter is not even read back
 def recall_or_parse(text: str, file: Path, page: str, reading: Reading, store: Path) -> Chapter:
     source, earlier = (text, file, reading), recall(store)
-    if earlier and earlier.source == source:
+    if isinstance(earlier, Memory) and earlier.source == source:
         return earlier.chapter
-    listings = Listings(earlier.listings if earlier else {})
+    listings = Listings(earlier.listings if isinstance(earlier, Memory) else {})
     chapter = parse_chapter(text, file, page, reading, listings)
     remember(store, Memory(source, chapter, listings.used))
     return chapter
@@ -85,6 +92,7 @@ def parse_chapter(
         solutions_withheld=len(state.cut_out),
         withheld=frozenset(state.withheld),
         named_in_maths=frozenset(state.named_in_maths),
+        ends_with_heading=state.ends_with_heading,
         draft=draft,
         faults=tuple(state.faults),
         notes=tuple(state.notes),

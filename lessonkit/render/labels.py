@@ -1,8 +1,7 @@
 r"""Find what a \ref or an \eqref means."""
 
-from lessonkit.faults import ContentError, Fault, Place, suggest
+from lessonkit.faults import Advice, ContentError, Fault, Place, suggest
 from lessonkit.model import Chapter, Label, Lesson, Reference
-from lessonkit.render.linked_files import ADVISED
 
 WITHHELD = "is in a solution that is withheld; move it out of the solution, or this into one"
 
@@ -13,7 +12,7 @@ class Labels:
         for chapter in (*lesson.chapters, *lesson.drafts):
             for label in chapter.labels:
                 self.by_name.setdefault(label.name, []).append((chapter, label))
-        self.guesses: dict[str, str] = {}
+        self.advice = Advice()
 
     def find(self, reference: Reference, source: Chapter) -> tuple[Chapter, Label]:
         """On its own page first, then on the others. Raises ContentError."""
@@ -55,9 +54,7 @@ class Labels:
         if name in source.anchors:
             return f"'{name}' has no number; link to it, as in [text](#{name})"
         otherwise = "give a formula that \\label, or a block that id"
-        if name not in self.guesses and len(self.guesses) < ADVISED:
-            self.guesses[name] = suggest(name, self.by_name, otherwise)
-        return f"nothing is labelled '{name}'; {self.guesses.get(name, otherwise)}"
+        return f"nothing is labelled '{name}'; {self.advice.on(name, self.by_name, otherwise)}"
 
 
 def in_draft(draft: Chapter) -> str:

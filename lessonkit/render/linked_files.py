@@ -10,15 +10,14 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from lessonkit.documents import LEAD_AWAY
-from lessonkit.faults import ContentError, Fault, Place
-from lessonkit.files import MARKDOWN_SUFFIXES, locate
+from lessonkit.faults import ADVISED, ContentError, Fault, Place
+from lessonkit.files import BIBLIOGRAPHY, MARKDOWN_SUFFIXES, locate
 from lessonkit.model import Asset, bytes_of
 from lessonkit.names import Names
 from lessonkit.pictures.cleaning import Cleaned, clean_file, rewritten, version_of
 from lessonkit.render.addresses import Target, data_address, page_named, split_address
 from lessonkit.store import Store
 
-ADVISED = 20  # finding the nearest name is slow, so only the first faults get one
 NOT_PUBLISHED = (
     "warning: {path} is not published; "
     'if it is needed, add <link rel="prefetch" href="/{name}"> to a page'
@@ -95,6 +94,9 @@ class LinkedFiles:
             name = re.sub(r"(^|/)\.(?!\./)", r"\1dot-", self.name_of(file))
             if file.suffix.lower() in MARKDOWN_SUFFIXES:  # its source may be private
                 cause = f"{file.name} is not a page of the site; move it, or the link"
+                raise ContentError(Fault(place, cause))
+            if file.resolve() == (self.content / BIBLIOGRAPHY).resolve():
+                cause = f"{file.name} may hold private notes and paths; link to a copy without them"
                 raise ContentError(Fault(place, cause))
             if name.startswith("../") or not self.names.claim(name):
                 cause = f"the site cannot hold a file named {name}; rename or move it"

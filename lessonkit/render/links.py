@@ -12,14 +12,14 @@ from markupsafe import escape
 from lessonkit.computed import Figures
 from lessonkit.controls import NoFrame, find_control, find_frame, indices_of, spelling
 from lessonkit.documents import IN_CODE, LEAD_AWAY, LOADED
-from lessonkit.faults import ContentError, Fault, suggest
+from lessonkit.faults import ADVISED, ContentError, Fault, suggest
 from lessonkit.model import Chapter, FigureBlock, Lesson, Link
 from lessonkit.pictures import BadPicture
 from lessonkit.pictures.cleaning import clean_address
 from lessonkit.render.addresses import Relative, Target, page_named, split_address
 from lessonkit.render.figures import data_file
 from lessonkit.render.labels import WITHHELD, Labels
-from lessonkit.render.linked_files import ADVISED, Copy, LinkedFiles
+from lessonkit.render.linked_files import Copy, LinkedFiles
 from lessonkit.store import Store
 
 REMOTE = re.compile(r"(?i)(?:https?:|ftp:)?//")

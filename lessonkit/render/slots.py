@@ -7,7 +7,18 @@ from dataclasses import dataclass
 
 from lessonkit.computed import Figures
 from lessonkit.faults import ContentError, Fault
-from lessonkit.model import Chapter, FigureBlock, Formula, Lesson, Link, Number, Reference, ValueRef
+from lessonkit.model import (
+    Chapter,
+    Citation,
+    FigureBlock,
+    Formula,
+    Lesson,
+    Link,
+    Number,
+    Reference,
+    ValueRef,
+    work_anchor,
+)
 from lessonkit.render.addresses import Relative
 from lessonkit.render.links import Links
 from lessonkit.render.plain import formula_as_text
@@ -49,6 +60,8 @@ class Slots:
                 return self.chapter.numeral(slot)
             case Reference():
                 return self.reference(slot, may_link)
+            case Citation():
+                return self.citation(slot, token[1])
             case ValueRef():
                 return self.value(slot)
             case Link():
@@ -69,6 +82,15 @@ class Slots:
         page = "" if home.page == self.chapter.page else self.addresses.page(home.page)
         link = f'<a href="{page}#{label.anchor}" class="reference">{number}</a>'
         return link if may_link else number
+
+    def citation(self, citation: Citation, mode: str) -> str:
+        if not (work := self.chapter.works.get(citation.key)):
+            return html.escape(f"@{citation.key}")
+        forms = {"full": "{who} {year}", "year": "{year}", "sentence": "{who} ({year})"}
+        text = forms[citation.form].format(who=work.cited_as, year=work.year)
+        if mode == MARKUP:
+            return f'<a href="#{work_anchor(citation.key)}" class="citation">{text}</a>'
+        return re.sub(r"<[^>]*>", "", text) if mode == PLAIN else text
 
     def value_in_maths(self, token: re.Match[str]) -> str:
         slot = self.chapter.slots[int(token[2])]

@@ -3,6 +3,7 @@
 from markdown import Markdown
 
 from lessonkit.parse.syntax import (
+    citations,
     code,
     containers,
     footnotes,
@@ -20,6 +21,7 @@ from lessonkit.parse.syntax.lines import LineParser
 from lessonkit.parse.syntax.state import ChapterState
 
 EXTENSIONS = (
+    citations,
     code,
     containers,
     footnotes,

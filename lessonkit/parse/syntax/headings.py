@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement
 from markdown.extensions.toc import remove_fnrefs, render_inner_html, strip_tags
 from markdown.treeprocessors import Treeprocessor
 
-from lessonkit.model import Formula, Heading
+from lessonkit.model import Citation, Formula, Heading
 from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines
 from lessonkit.parse.syntax.spans import lift_spans
 from lessonkit.tokens import TOKEN, as_unlinked
@@ -61,6 +61,8 @@ class Outline(Treeprocessor):
     def slug(self, inner: str) -> str:
         def as_typed(token: re.Match[str]) -> str:
             slot = self.state.slots[int(token[2])]
+            if isinstance(slot, Citation):
+                return slot.key
             return slot.tex.strip() if isinstance(slot, Formula) else ""
 
         text = TOKEN.sub(as_typed, html.unescape(strip_tags(inner)))

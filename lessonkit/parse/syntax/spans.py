@@ -8,8 +8,9 @@ import html
 import re
 from functools import cached_property
 
-from lessonkit.model import Reference
+from lessonkit.model import Citation, Reference
 from lessonkit.parse.drafts import misplaced_drafts
+from lessonkit.parse.syntax.citations import BRACKETED, IN_SENTENCE, add_citations
 from lessonkit.parse.syntax.comments import CODE, COMMENT, PROGRAM, without_comments
 from lessonkit.parse.syntax.dialects import foreign_marks
 from lessonkit.parse.syntax.dollars import TEX_SIGN, reads_as_prose
@@ -22,7 +23,7 @@ from lessonkit.parse.syntax.tags import TAG, rewrite_tag
 from lessonkit.parse.syntax.values import BRACES, read_value
 
 SPAN = re.compile(
-    r"(?=[`$\\<{\]h])(?:"
+    r"(?=[`$\\<{\[\]h@])(?:"
     + "|".join(
         [
             rf"(?P<opener>{OPENER})",
@@ -37,6 +38,8 @@ SPAN = re.compile(
             r"(?P<destination>\](?=\())",
             r"(?P<address>https?://[^\s<>\]]+)",
             f"(?P<value>{BRACES})",
+            rf"(?P<citations>(?={BRACKETED})\[)",
+            f"(?P<citation>{IN_SENTENCE})",
         ]
     )
     + ")",
@@ -71,7 +74,7 @@ class Scan:
 
     def __init__(self, text: str, line: int, parser: LineParser, in_html: bool) -> None:
         self.text, self.first_line, self.line, self.in_html = text, line, line, in_html
-        self.state, self.stash = parser.chapter_state, parser.md.htmlStash
+        self.parser, self.state, self.stash = parser, parser.chapter_state, parser.md.htmlStash
         self.end = 0  # of the span in hand; a method that reads further moves it
         self.strays: list[Span] = []  # openers that may be plain text, such as the $ of $5
 
@@ -164,9 +167,23 @@ class Scan:
             Reference(label.strip(), command == "eqref", self.state.at(self.line))
         )
 
+    def take_citations(self, match: re.Match[str]) -> str:
+        def lift(text: str, line: int) -> str:
+            return lift_spans(text, line, self.parser, self.in_html)
+
+        typed = self.text[match.start() : self.text.index("]", self.end) + 1]
+        if shown := add_citations(typed, self.line, self.state, lift):
+            self.end = match.start() + len(typed)
+        return shown or match[0]
+
+    def take_citation(self, match: re.Match[str]) -> str:
+        if not self.state.reading.has_bibliography:
+            return match[0]
+        return self.state.add(Citation(match[0][1:], "sentence", self.state.at(self.line)))
+
     def take_escape(self, match: re.Match[str]) -> str:
         if self.in_html:
-            return "$" if match[0] == "\\$" else match[0]
+            return match[0][1] if match[0] in ("\\$", "\\@") else match[0]
         return "&amp;" if match[0] == "\\&" else match[0]  # or it could start an entity
 
     def take_verbatim(self, match: re.Match[str]) -> str:

@@ -48,6 +48,7 @@ class ChapterState:
         self.cut_out: list[Element] = []  # the withheld solutions
         self.withheld: set[str] = set()  # their anchors
         self.first_paragraph = ""
+        self.ends_with_heading = False
         self.open_tags = 0  # how many HTML elements, such as <details>, hold the block in hand
         # Python-Markdown finds links after line numbers are gone, so these are noted first.
         self.link_lines: defaultdict[str, deque[int]] = defaultdict(deque)
