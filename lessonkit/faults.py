@@ -25,14 +25,18 @@ class Fault(NamedTuple):
         return f"{self.place}: {' '.join(self.message.splitlines())}"
 
 
+def reading_order(fault: Fault) -> tuple[bool, Path, int]:
+    """The settings are read before any chapter."""
+    file, line = fault.place
+    return file.name != "site.toml", file, line or 0
+
+
 class ContentError(Exception):
     """Stops the work, carrying every fault found so far in reading order."""
 
     def __init__(self, *faults: Fault) -> None:
         super().__init__(*faults)
-        self.faults = sorted(
-            dict.fromkeys(faults), key=lambda fault: (fault.place.file, fault.place.line or 0)
-        )
+        self.faults = sorted(dict.fromkeys(faults), key=reading_order)
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.faults))

@@ -133,6 +133,13 @@ class Work(NamedTuple):
         return f"{self.authors} {self.year.removesuffix('.')}. {self.details}".strip()
 
 
+ANY_NAME = "*"
+
+
+def letters_of(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
+
+
 def work_anchor(key: str) -> str:
     return "lk-ref-" + re.sub(r"[^A-Za-z0-9_-]", lambda odd: f".{ord(odd[0]):x}.", key)
 
@@ -159,6 +166,11 @@ class Chapter:
     draft: bool = False
     faults: tuple[Fault, ...] = ()
     notes: tuple[Fault, ...] = ()
+    unread: frozenset[str] = frozenset()  # the letters of each name that those faults hide
+
+    def may_hide(self, name: str) -> bool:
+        """Whether this id, label or anchor may be here, once the faults are mended."""
+        return ANY_NAME in self.unread or letters_of(name) in self.unread
 
     def numeral(self, number: Number | str) -> str:
         if isinstance(number, str):

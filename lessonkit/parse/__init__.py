@@ -10,9 +10,9 @@ from lessonkit.faults import ContentError, Fault, Place
 from lessonkit.files import BIBLIOGRAPHY, MARKDOWN_SUFFIXES, require_inside
 from lessonkit.model import Chapter, FigureBlock, FigureSpec, Lesson
 from lessonkit.notes import note
-from lessonkit.parse.chapter import read_chapter
+from lessonkit.parse.chapter import read_chapter, unreadable
 from lessonkit.parse.numbering import numbered
-from lessonkit.parse.settings import read_settings
+from lessonkit.parse.settings import broken_macros, read_settings
 from lessonkit.parse.syntax.state import Reading
 from lessonkit.parse.works import with_works
 from lessonkit.project import Project
@@ -29,8 +29,9 @@ def read_lesson(project: Project, store: Store, preview: bool = False) -> Lesson
     site_language.set(settings.language)
     pages: dict[str, Chapter] = {}
     drafts = []
+    broken = broken_macros(project.content, settings) if faults else frozenset()
     bibliography = project.content / BIBLIOGRAPHY
-    reading = Reading(settings, bibliography.is_file(), shows_withheld=preview)
+    reading = Reading(settings, bibliography.is_file(), preview, broken)
     for chapter in numbered(list(read_chapters(project, reading, store))):
         file = chapter.file
         if chapter.draft and not preview:
@@ -58,8 +59,13 @@ def read_chapters(project: Project, reading: Reading, store: Store) -> Iterator[
     files = markdown_files(project.content, project)
     chapters = [read_page(file, project.content, reading, store) for file in files]
     ids = {label.name for c in chapters for label in c.labels if label.counter == "figure"}
+    faulty = [chapter for chapter in chapters if chapter.unread and not chapter.draft]
     for chapter in chapters:
-        others = frozenset(n for n in chapter.named_in_maths - ids if not is_misspelt(n, ids))
+        others = frozenset(
+            name
+            for name in chapter.named_in_maths - ids
+            if not (is_misspelt(name, ids) or any(other.may_hide(name) for other in faulty))
+        )
         again = reading._replace(not_figures=others)
         yield read_page(chapter.file, project.content, again, store) if others else chapter
 
@@ -100,18 +106,18 @@ def read_page(file: Path, content: Path, reading: Reading, store: Store) -> Chap
     page = unicodedata.normalize("NFC", file.relative_to(content).with_suffix(".html").as_posix())
     if re.search("[\ud800-\udfff]", page):  # how Python holds bytes that are not UTF-8
         fault = Fault(Place(file), "this file's name is not UTF-8 text; rename it")
-        return Chapter(file, ascii(page), faults=(fault,))
+        return unreadable(file, ascii(page), fault)
     try:
         require_inside(file, content, Place(file), file.name)
         entry = store.file_for("chapter", page, sorted(reading.not_figures), reading.shows_withheld)
         return read_chapter(file, page, reading, entry)
     except ContentError as error:
-        return Chapter(file, page, faults=tuple(error.faults))
+        return unreadable(file, page, *error.faults)
     except OSError as error:
         if error.filename != str(file):
             raise
         fault = Fault(Place(file), f"this file cannot be read: {error.strerror}; mend or remove it")
-        return Chapter(file, page, faults=(fault,))
+        return unreadable(file, page, fault)
 
 
 def unique_figures(chapters: list[Chapter], faults: list[Fault]) -> tuple[FigureSpec, ...]:

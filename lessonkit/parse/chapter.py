@@ -2,6 +2,7 @@
 
 import html
 import re
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from lessonkit import limits
 from lessonkit.documents import without_svg_metadata
 from lessonkit.faults import ContentError, Fault, Place
-from lessonkit.model import Chapter, FigureBlock, Formula, Slot
+from lessonkit.model import ANY_NAME, Chapter, FigureBlock, Formula, Slot
 from lessonkit.parse.drafts import draft_settings
 from lessonkit.parse.front_matter import split_front_matter
 from lessonkit.parse.listings import Listings
@@ -20,6 +21,7 @@ from lessonkit.parse.syntax.comments import CODE, without_comments
 from lessonkit.parse.syntax.lines import LineParser
 from lessonkit.parse.syntax.spans import lift_spans
 from lessonkit.parse.syntax.state import ChapterState, Reading
+from lessonkit.parse.unread import unread_names
 from lessonkit.text import read_text
 from lessonkit.tokens import TOKEN
 
@@ -73,7 +75,7 @@ def parse_chapter(
         rendered = without_svg_metadata(parser.md.convert(body))
     except RecursionError:
         fault = Fault(Place(file), "blocks are nested too deeply; flatten them")
-        return Chapter(file, page, draft=draft, faults=(fault,))
+        return replace(unreadable(file, page, fault), draft=draft)
     title, description = (as_html(front.get(key), parser) for key in ("title", "description"))
     first_title = next((heading.html for heading in state.headings if heading.level == 1), "")
     number = read_number(front.get("chapter"), state)
@@ -96,7 +98,12 @@ def parse_chapter(
         draft=draft,
         faults=tuple(state.faults),
         notes=tuple(state.notes),
+        unread=unread_names(state),
     )
+
+
+def unreadable(file: Path, page: str, *faults: Fault) -> Chapter:
+    return Chapter(file, page, faults=faults, unread=frozenset([ANY_NAME]))
 
 
 def slots_in(markup: str, slots: list[Slot]) -> tuple[Slot | None, ...]:

@@ -17,6 +17,7 @@ QUOTING = "write TeX between single quotes, which keep backslashes"
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 NAME = re.compile(r"^[ \xa0]*[\w-]+:[ \xa0]*", re.M)
 NUMBER_SIGN = re.compile(r" +#(?:[^\s#].*| \d+(?:[:.,].*| *$))", re.M)  # not "# a comment"
+NO_SPACE = re.compile(r" *(?P<name>[a-z_][a-z0-9_-]*):(?P<value>[^\s/].*)")
 TAG_OR_ANCHOR = re.compile(r"(?!!!str )[!&]\S*")
 
 
@@ -26,7 +27,9 @@ class Entry(NamedTuple):
     problem: str = ""  # a fault only if the entry is used
 
 
-def read_mapping(text: str, start: Place) -> dict[str, Entry]:
+def read_mapping(text: str, start: Place, listing_settings: str = "") -> dict[str, Entry]:
+    """Under the name `listing_settings`, a mapping such as {k: 8, n: 2} is read as "k=8&n=2"."""
+
     def place(line: int) -> Place:
         return Place(start.file, (start.line or 1) + line)
 
@@ -35,13 +38,17 @@ def read_mapping(text: str, start: Place) -> dict[str, Entry]:
     try:
         root = yaml.compose(text, LOADER)
     except yaml.YAMLError as error:
+        require_spaces(text, start)
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", error)
+        if re.search("simple key|quoted|flow", getattr(error, "context", None) or ""):
+            mark = getattr(error, "context_mark", mark)  # what was left open, not where that showed
         line = min(mark.line, text.count("\n")) if mark else 0
         advice = QUOTING if re.search("escape|hexdecimal", str(problem)) else ADVICE
         raise ContentError(Fault(place(line), f"not valid YAML: {problem}; {advice}")) from None
     if root is None:
         return {}
     if not isinstance(root, yaml.MappingNode):
+        require_spaces(text, start)
         raise ContentError(Fault(start, f"expected a name and a value; {ADVICE}"))
     entries: dict[str, Entry] = {}
     for key, node in root.value:
@@ -50,8 +57,34 @@ def read_mapping(text: str, start: Place) -> dict[str, Entry]:
             raise ContentError(Fault(at, f"'{key.value}' is given twice; keep one"))
         garbled = f"a backslash in '{key.value}' makes a control character; {QUOTING}"
         problem = garbled if is_garbled(node) else lost_text(node, text)
-        entries[str(key.value)] = Entry(as_typed(node), at.line or 1, problem)
+        value = as_settings(node) if key.value == listing_settings else None
+        entries[str(key.value)] = Entry(value or as_typed(node), at.line or 1, problem)
     return entries
+
+
+def require_spaces(text: str, start: Place) -> None:
+    """YAML reads `start:6` as one word, and then stumbles on another line."""
+    first = re.search(r"(?m)^ *(?=[^\s#])", text)
+    margin = len(first[0]) if first else 0
+    for number, line in enumerate(text.split("\n"), start.line or 1):
+        if (typed := NO_SPACE.match(line)) and typed.start("name") == margin:
+            advice = f"write '{typed['name']}: {typed['value']}'"
+            message = f"a space is missing after the colon; {advice}"
+            raise ContentError(Fault(Place(start.file, number), message))
+
+
+def as_settings(node: yaml.Node) -> Typed | None:
+    """None unless it is a mapping of plain values, or a list with such mappings in it."""
+    items = node.value if isinstance(node, yaml.SequenceNode) else [node]
+    if not any(isinstance(item, yaml.MappingNode) for item in items):
+        return None
+    settings = []
+    for item in items:
+        pairs = item.value if isinstance(item, yaml.MappingNode) else [(item,)]
+        if not all(isinstance(part, yaml.ScalarNode) for pair in pairs for part in pair):
+            return None
+        settings.append("&".join("=".join(part.value for part in pair) for pair in pairs))
+    return tuple(settings)
 
 
 def as_typed(node: yaml.Node, depth: int = 0) -> Typed | None:

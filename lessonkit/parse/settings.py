@@ -48,7 +48,9 @@ def read_file(file: Path, content: Path) -> tuple[Settings, list[Fault]]:
         at = re.search(r"at line (\d+)", str(error))
         advice = QUOTING if "\\" in str(error) else 'write each setting as name = "value"'
         place = Place(file, int(at[1]) if at else text.rstrip().count("\n") + 1)
-        return Settings(), [Fault(place, f"this is not valid TOML: {error}; {advice}")]
+        return Settings(language=site_language.get()), [
+            Fault(place, f"this is not valid TOML: {error}; {advice}")
+        ]
 
     faults: list[Fault] = []
 
@@ -59,11 +61,27 @@ def read_file(file: Path, content: Path) -> tuple[Settings, list[Fault]]:
             faults.append(Fault(Place(file, line), problem))
         return not problem
 
+    strays = [key for key, v in table.items() if key not in NAMES and "\\" in str(v)]
+    if strays and "macros" not in table and isinstance(table[strays[0]], str):
+        accept(strays[0], f"'{strays[0]}' is no setting; put [macros] above the macros")
+        table = {key: value for key, value in table.items() if key not in strays}
     settings = {key: v for key, v in table.items() if accept(key, setting_problem(key, v))}
     macros = {key.lstrip("\\"): tex for key, tex in settings.pop("macros", {}).items()}
     macros = {key: tex for key, tex in macros.items() if accept(key, quoting_problem(key, tex))}
     usable = tuple(item for item in macros.items() if accept(item[0], macro_problem(item, macros)))
     return Settings(**settings, macros=usable), faults
+
+
+def broken_macros(content: Path, settings: Settings) -> frozenset[str]:
+    """Of a file with faults: each name that starts a line, unless it is known to be sound."""
+    file = content / "site.toml"
+    text = file.read_bytes().replace(b"\0", b"").decode("latin-1") if file.is_file() else ""
+    names = set(re.findall(r"(?m)^[^\w#\n]*([A-Za-z]+)", text))
+    unsound = names - dict(settings.macros).keys()
+    for name, tex in settings.macros:  # one macro may use another
+        if unsound.intersection(re.findall(r"\\([A-Za-z]+)", tex)):
+            unsound.add(name)
+    return frozenset(unsound)
 
 
 def setting_problem(key: str, value: Any) -> str | None:

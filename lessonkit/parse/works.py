@@ -48,7 +48,7 @@ def cited_by(
             for remark in work.notes:
                 note(*remark)
             yield key, work
-        elif key not in bibliography.works:  # or else its entry is reported as broken
+        elif not {key, ""} & bibliography.works.keys():  # or else it may be a broken entry's
             unknown = f"references.bib has no key '{key}'"
             if form == "sentence":  # it may be somebody's handle
                 note(place, f"{unknown}, so @{key} stays as typed; if that is meant, write \\@")

@@ -12,7 +12,12 @@ class Labels:
         for chapter in (*lesson.chapters, *lesson.drafts):
             for label in chapter.labels:
                 self.by_name.setdefault(label.name, []).append((chapter, label))
+        self.faulty = [chapter for chapter in lesson.chapters if chapter.unread]
         self.advice = Advice()
+
+    def may_be_hidden(self, name: str) -> bool:
+        """By a fault that is reported already."""
+        return any(chapter.may_hide(name) for chapter in self.faulty)
 
     def find(self, reference: Reference, source: Chapter) -> tuple[Chapter, Label]:
         """On its own page first, then on the others. Raises ContentError."""
@@ -25,6 +30,8 @@ class Labels:
             or [(home, label) for home, label in found if not home.draft]
             or found[:1]
         )
+        if not found and self.may_be_hidden(name):
+            raise ContentError()
         if not found:
             problem = self.unknown(name, source)
         elif len(found) > 1:

@@ -18,7 +18,7 @@ from lessonkit.pictures import BadPicture
 from lessonkit.pictures.cleaning import clean_address
 from lessonkit.render.addresses import Relative, Target, page_named, split_address
 from lessonkit.render.figures import data_file
-from lessonkit.render.labels import WITHHELD, Labels
+from lessonkit.render.labels import WITHHELD, Labels, in_draft
 from lessonkit.render.linked_files import Copy, LinkedFiles
 from lessonkit.store import Store
 
@@ -90,13 +90,15 @@ class Links:
     def ending_on(self, page: Chapter, target: Target, link: Link, source: Chapter) -> str:
         """What follows the page's name: an anchor, and perhaps the controls of a figure."""
         anchor = unquote(target.fragment[1:])
-        if (page.faults and not page.html) or anchor in ("", "top"):  # the first was not read
+        if anchor in ("", "top"):
             return target.ending()
         settings = ""
         if anchor not in page.anchors:
             typed, _, settings = target.fragment[1:].partition("?")
             if (anchor := unquote(typed)) in page.withheld:
                 raise fault(link, f"'{anchor}' {WITHHELD}")
+            if anchor not in page.anchors and page.may_hide(anchor):
+                return target.ending()
             if anchor not in page.anchors:
                 advice = self.advice_on(anchor, page, source)
                 raise fault(link, f"{page.file.name} has no anchor '{anchor}'; {advice}")
@@ -133,10 +135,13 @@ class Links:
         return "?" + "&".join(pairs)
 
     def advice_on(self, anchor: str, page: Chapter, source: Chapter) -> str:
-        if homes := self.homes.get(anchor):
+        found = self.homes.get(anchor, [])
+        if homes := [home for home in found if not home.draft]:
             paths = (home.file.as_posix() for home in homes[:3])
             there = (posixpath.relpath(path, source.file.parent.as_posix()) for path in paths)
             return "link to " + " or ".join(f"{path}#{anchor}" for path in there)
+        if found:
+            return f"'{anchor}' {in_draft(found[0])}"
         if (page.page, anchor) not in self.guesses and len(self.guesses) < ADVISED:
             self.guesses[page.page, anchor] = suggest(anchor, sorted(page.anchors))
         return self.guesses.get((page.page, anchor), "mend the link, or add the anchor")
@@ -146,7 +151,7 @@ class Links:
         """The chapters that have each anchor."""
         homes: dict[str, list[Chapter]] = {}
         for chapter in self.chapters.values():
-            for anchor in () if chapter.draft else chapter.anchors:
+            for anchor in chapter.anchors:
                 homes.setdefault(anchor, []).append(chapter)
         return homes
 

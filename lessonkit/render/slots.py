@@ -100,9 +100,10 @@ class Slots:
         try:
             if computed := self.figures.by_id.get(reference.figure):
                 return print_value(reference, computed.data, in_maths)
-            ids = [spec.id for spec in self.lesson.figures]
-            if reference.figure not in ids:  # otherwise the figure has reported its own fault
-                raise NoValue(self.links.labels.unknown_figure(reference.figure))
+            name, labels = reference.figure, self.links.labels
+            # A figure that exists has reported its own fault.
+            if not (any(s.id == name for s in self.lesson.figures) or labels.may_be_hidden(name)):
+                raise NoValue(labels.unknown_figure(name))
         except NoValue as error:
             self.faults.append(Fault(reference.place, str(error)))
         return ""

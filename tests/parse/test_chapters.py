@@ -2,10 +2,16 @@
 
 import re
 import sys
+from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
 from support import figure
+
+from lessonkit.model import Settings
+from lessonkit.parse.chapter import parse_chapter
+from lessonkit.parse.listings import Listings
+from lessonkit.parse.syntax.state import Reading
 
 PICTURE = b'<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'
 ORDER = ["1-intro", "2-svd", "10-pca", "week2/index", "week2/a", "week10/a"]
@@ -151,13 +157,13 @@ def test_one_run_reports_every_fault(course):
     course.write("b/c.md", "![](gone.png)\n\n" + figure("nothing"))
     faults = course.faults("$\\fracc12$\n\n[a](gone.md)\n\n{{ no.value }}\n\n$$")
     assert [fault.split(": ")[0] for fault in faults] == [
+        "site.toml:1",
         "b/c.md:1",
         "b/c.md:3",
         "index.md:1",
         "index.md:3",
         "index.md:5",
         "index.md:7",
-        "site.toml:1",
     ]
 
 
@@ -199,7 +205,7 @@ def test_a_draft_is_known_however_its_front_matter_starts(course, front):
 )
 def test_a_draft_line_in_any_other_block_is_a_fault(course, front, line):
     (fault,) = course.faults(f"{front}\nAnswers")
-    assert fault.startswith(f"index.md:{line}: this draft line is not in YAML front matter")
+    assert fault.startswith(f"index.md:{line}: this is not in YAML front matter")
 
 
 @pytest.mark.parametrize(
@@ -241,3 +247,23 @@ def test_the_contents_group_pages_by_folder_however_its_number_is_set_off(course
         course.write(name, "Notes.")
     course.build("# Home")
     assert re.findall(r'<li class="folder">([^<]*)', course.page()) == ["Week 2", "Week 10"]
+
+
+@pytest.mark.parametrize("start", ["<script>\nlet a = 1\n</script>", "<style>p { top: 0 }</style>"])
+def test_code_at_the_top_is_not_the_description(course, start):
+    course.build(f"{start}\n\nThe words.")
+    assert '<meta name="description" content="The words.">' in course.page()
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("[{k: 2, wave: saw}, 8]", ("k=2&wave=saw", "8")),
+        ("\n      - k: 2\n        wave: saw\n      - k: 3", ("k=2&wave=saw", "k=3")),
+        ("{k: 2, wave: saw}", ("k=2&wave=saw",)),
+    ],
+)
+def test_stills_may_be_mappings(typed, read):
+    text = f"/// figure | own\n    id: f\n    stills: {typed}\n///"
+    chapter = parse_chapter(text, Path("a.md"), "a.html", Reading(Settings()), Listings({}))
+    assert (chapter.faults, chapter.slots[0].spec.options) == ((), {"stills": read})

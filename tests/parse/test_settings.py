@@ -61,3 +61,12 @@ def test_a_fault_names_its_line(course, toml, line, words):
 )
 def test_the_language_gives_the_direction(direction, languages):
     assert {Settings(language=language).direction for language in languages} == {direction}
+
+
+def test_the_address_falls_back_to_the_environment(course, monkeypatch):
+    monkeypatch.setenv("LESSONKIT_URL", "https://host.example/course")
+    course.build("Text.")
+    assert '"canonical" href="https://host.example/course/index.html"' in course.page()
+    course.write("site.toml", 'url = "https://own.example"')
+    course.build()
+    assert '"canonical" href="https://own.example/index.html"' in course.page()

@@ -83,3 +83,32 @@ def test_the_preview_adds_drafts_and_solutions_and_changes_no_number(course):
     assert ([f.id for f in preview.figures], site.figures) == (["answer", "sketch"], ())
     assert '<details class="solution withheld">' in preview.chapters[0].html
     assert "<details" not in site.chapters[0].html
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\nsolution: false\n---\n",
+        "---\nshow-solutions: no\n---\n",
+        "---\nparams:\n  solutions: false\n---\n",
+        "+++\nsolutions = false\n+++\n",
+        "# Sheet\n\nsolutions: false\n\n",
+    ],
+)
+def test_a_line_that_fails_to_withhold_them_is_a_fault(course, text):
+    (fault,) = course.faults(text + EXERCISE.format("Two."))
+    assert "would not withhold the solutions" in fault
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["<div>\n/// solution\nTwo.\n///\n</div>", "Find it.\n\n    /// solution\n    Two.\n    ///"],
+)
+def test_a_solution_that_would_be_shown_as_typed_is_a_fault(course, text):
+    (fault,) = course.faults(WITHHOLD + text)
+    assert "would be published" in fault
+
+
+@pytest.mark.parametrize("text", ["/// details | Answer\nTwo.\n///", "> [!solution]-\n> Two."])
+def test_an_answer_in_another_fold_out_gets_a_note(course, text):
+    assert "index.md:4: note: this fold-out is published" in course.build(WITHHOLD + text).err

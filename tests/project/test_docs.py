@@ -6,10 +6,12 @@ import shutil
 import pytest
 from support import ROOT
 
-EXAMPLE = re.compile(r"(?ms)^(`{3,})(?:markdown|toml|csv|python) (\S+)\n(.*?)^\1$")
+EXAMPLE = re.compile(r"(?ms)^(`{3,})(?:markdown|toml|bibtex|csv|python) (\S+)\n(.*?)^\1$")
 
 
-@pytest.mark.parametrize("name", ["writing", "figures", "custom-figures", "tables", "maths"])
+@pytest.mark.parametrize(
+    "name", ["writing", "course", "figures", "custom-figures", "tables", "maths"]
+)
 def test_the_examples_build(course, name):
     examples = EXAMPLE.findall((ROOT / f"docs/{name}.md").read_text(encoding="utf-8"))
     shutil.copytree(ROOT / "content/data", course.content / "data")

@@ -19,12 +19,19 @@ HIDING_OPTION = re.compile(
     r"(?:^ *[`~]{3}.*[ ,](?=(?:echo|include) *= *F)|^#\| *(?=(?:echo|include): *f|code-fold: *t)"
     r"|^:?tags:.*\b(?=(?:hide|remove)[-_](?:input|cell)))(?P<option>[\w-]+(?: *[:=] *\w+)?)"
 )
+# CommonMark lets a fence stay open, but not by design if it holds a block, a label or a section.
+NOT_CODE = re.compile(r"(?m)^ *///|\\label\{|^\n##+ .*\n$")
 HIDING_ADVICE = "remove the block, or remove this option and fold the block in '/// details'"
 
 
 def closes(fence: str, line: Line) -> bool:
     text = line.text.strip(" ")
     return line.indent < 4 and text.startswith(fence) and not text.strip(fence[0])
+
+
+def reopens(fence: str, line: Line) -> bool:
+    """Such as ```python inside ```python, which shows that the first was left open."""
+    return line.indent < 4 and line.text.lstrip(" ").startswith(fence)
 
 
 class FencedCode(Block):
@@ -35,9 +42,15 @@ class FencedCode(Block):
         first = lines.popleft()
         opening = FENCE.match(first.text)
         assert opening
-        body = []
-        while lines and not lines[0].lazy and not closes(opening[1], line := lines.popleft()):
+        body, is_closed = [], False
+        while lines and not lines[0].lazy:
+            if is_closed := closes(opening[1], line := lines.popleft()):
+                break
             body.append(line.dedent(first.indent))
+        is_left_open = not is_closed or any(reopens(opening[1], line) for line in body)
+        if is_left_open and NOT_CODE.search("\n".join(line.text for line in body)):
+            message = f"this {opening[1]} takes the text below it for code; close it, or remove it"
+            self.state.fault(first.number, message)
         language, directive = opening[2], DIRECTIVE.match(first.text)
         if language == "math":
             argument = directive["argument"].strip() if directive else ""
@@ -90,6 +103,7 @@ class IndentedCode(Block):
         ):
             text = without_comments(text, body[0].number, self.state).strip("\n")
             body = [Line(row, body[0].number) for row in text.split("\n")]
+        self.state.check_for_solutions(text, body[0].number)
         if text.strip():
             add_code(self, parent, body, "")
 

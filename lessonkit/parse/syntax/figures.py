@@ -8,12 +8,13 @@ from markdown.treeprocessors import Treeprocessor
 
 from lessonkit.faults import ContentError
 from lessonkit.model import FigureBlock, FigureSpec, Label, Typed
-from lessonkit.parse.mapping import read_mapping
+from lessonkit.parse.mapping import NO_SPACE, read_mapping
 from lessonkit.parse.syntax.lines import LineParser, Lines
 from lessonkit.parse.syntax.state import ChapterState
 from lessonkit.tokens import token
 
 OPTION = re.compile(r" *[a-z_][a-z0-9_-]*:( |$)")
+OPTION_OR_SLIP = re.compile(rf"{OPTION.pattern}|{NO_SPACE.pattern}")
 # An id names a file, an anchor and the first half of a {{ id.value }}.
 ID = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,99}")
 
@@ -33,7 +34,7 @@ def read_figure(state: ChapterState, parent: Element, kind: str, line: int, body
 def take_options(body: Lines) -> str:
     """The YAML under the opening line: all that is indented, or reads as `name: value`."""
     taken: list[str] = []
-    while body and (body[0].blank or body[0].indent or OPTION.match(body[0].text)):
+    while body and (body[0].blank or body[0].indent or OPTION_OR_SLIP.match(body[0].text)):
         after_gap = bool(taken) and not taken[-1].strip()
         if after_gap and not body[0].blank and not (body[0].indent and OPTION.match(body[0].text)):
             break
@@ -43,7 +44,7 @@ def take_options(body: Lines) -> str:
 
 def read_spec(state: ChapterState, kind: str, line: int, text: str) -> FigureSpec | None:
     try:
-        entries = read_mapping(text, state.at(line + 1))
+        entries = read_mapping(text, state.at(line + 1), listing_settings="stills")
     except ContentError as error:
         state.faults += error.faults
         return None
@@ -60,8 +61,10 @@ def read_spec(state: ChapterState, kind: str, line: int, text: str) -> FigureSpe
     if not kind:
         state.fault(line, "this figure has no kind; write it as '/// figure | KIND'")
     elif identifier is None:
+        state.has_nameless_block = True
         state.fault(line, "this figure has no id; add an indented 'id: NAME' on the next line")
     elif problem := id_problem(identifier):
+        state.has_nameless_block = True
         state.fault(lines["id"], problem)
     else:
         return FigureSpec(str(identifier), kind, options, state.at(line), lines)

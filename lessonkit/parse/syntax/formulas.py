@@ -16,6 +16,8 @@ LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 # Private-use characters carry a slot through the converter.
 CARRIED = re.compile("\U000f0002(m[0-9]+)\U000f0003")
 CARRY = str.maketrans("\x02\x03", "\U000f0002\U000f0003")
+COMMAND = re.compile(r"\\([A-Za-z]+)")
+DEFINED = re.compile(r"\\(?:[a-z]*command|def|let|DeclareMathOperator)[*\s{]*\\([A-Za-z]+)")
 MARKED = re.compile(r"\\(?:label|tag)\b")
 # A mark at the end of a \tag tells the author's (3) from one that was counted.
 TAG, TAGGED = re.compile(r"(\\tag\s*)(?:\{([0-9]+)\}|([0-9]))"), "TAGGEDqzxjvkw"
@@ -77,7 +79,10 @@ def add_formula(
             source, punctuation = punctuated(source, punctuation), ""
         mathml = CARRIED.sub("\x02\\1\x03", state.typesetter.convert(source, display))
     except TexError as error:
-        state.fault(line + min(error.lines_down, tex.count("\n")), f"wrong TeX: {error}")
+        defined = set(DEFINED.findall(tex))
+        if not state.broken_macros & (set(COMMAND.findall(tex)) - defined):  # or it only follows
+            state.fault(line + min(error.lines_down, tex.count("\n")), f"wrong TeX: {error}")
+        state.broken_macros |= defined
         state.labels += [Label(label, anchor, "", line) for label, anchor in anchors.items()]
         return ""
     mathml = NUMBER_CELL.sub(lambda cell: cell[1] + state.add(state.count("equation")), mathml)

@@ -25,6 +25,7 @@ class Quote(Block):
             kind, number = callout[1].lower(), inside[0].number
             title = lift_spans(callout[3].strip(), number, self.parser)
             if fold := callout[2]:  # as in Obsidian: - starts folded, and + open
+                self.state.check_fold_out(callout[0], number)
                 element = SubElement(parent, "details", {"open": "open"} if fold == "+" else {})
                 SubElement(element, "summary").text = title or kind.title()
             else:

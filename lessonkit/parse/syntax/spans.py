@@ -8,13 +8,14 @@ import html
 import re
 from functools import cached_property
 
+from lessonkit.faults import Fault
 from lessonkit.model import Citation, Reference
 from lessonkit.parse.drafts import misplaced_drafts
 from lessonkit.parse.syntax.citations import BRACKETED, IN_SENTENCE, add_citations
 from lessonkit.parse.syntax.comments import CODE, COMMENT, PROGRAM, without_comments
 from lessonkit.parse.syntax.dialects import foreign_marks
 from lessonkit.parse.syntax.dollars import TEX_SIGN, reads_as_prose
-from lessonkit.parse.syntax.formulas import add_formula
+from lessonkit.parse.syntax.formulas import DEFINED, add_formula
 from lessonkit.parse.syntax.inline import BARE_ADDRESS
 from lessonkit.parse.syntax.lines import LineParser
 from lessonkit.parse.syntax.links import read_destination, unescape
@@ -75,11 +76,12 @@ class Scan:
     def __init__(self, text: str, line: int, parser: LineParser, in_html: bool) -> None:
         self.text, self.first_line, self.line, self.in_html = text, line, line, in_html
         self.parser, self.state, self.stash = parser, parser.chapter_state, parser.md.htmlStash
+        self.unclosed: list[Fault] = []
         self.end = 0  # of the span in hand; a method that reads further moves it
         self.strays: list[Span] = []  # openers that may be plain text, such as the $ of $5
 
     def run(self) -> str:
-        pieces, prose, counted = [], [], 0
+        pieces, prose, counted, earlier = [], [], 0, len(self.state.faults)
         while match := SPAN.search(self.text, self.end):
             before = self.text[self.end : match.start()]
             self.line += self.text.count("\n", counted, match.start())
@@ -87,21 +89,33 @@ class Scan:
             pieces += [before, getattr(self, f"take_{match.lastgroup}")(match)]
             prose += [before, "\0" * (self.end - counted)]
         self.check("".join(prose) + self.text[self.end :])
+        if faults := self.state.faults[earlier:]:
+            self.state.broken_macros.update(DEFINED.findall(self.text))
+            # Beside an unclosed formula, dollars pair up wrongly, so other faults mean nothing.
+            causes = {fault.place: fault for fault in self.unclosed}
+            self.state.faults[earlier:] = [causes.get(fault.place, fault) for fault in faults]
         return "".join(pieces) + self.text[self.end :]
 
     def check(self, prose: str) -> None:
         """`prose` is the text with NULs over its spans. It will be shown as typed."""
+        self.state.check_for_solutions(prose, self.first_line)
         problems = [*foreign_marks(prose, self.state.source), *misplaced_drafts(prose)]
         for tex in TEX.finditer(prose) if self.strays else ():
             if not tex[1] or self.state.typesetter.knows(tex[1]):
                 earlier = [stray for stray in self.strays if stray.start < tex.start()]
                 stray = earlier[-1] if earlier else self.strays[0]
-                problems.append((stray.start, never_closed(stray.opener)))
+                line = self.first_line + self.text.count("\n", 0, stray.start)
+                if not self.unclosed:
+                    self.report_unclosed(stray.opener, line)
                 break
         line, counted = self.first_line, 0
         for offset, message in sorted(problems):
             line, counted = line + self.text.count("\n", counted, offset), offset
             self.state.fault(line, message)
+
+    def report_unclosed(self, opener: str, line: int) -> None:
+        self.state.fault(line, never_closed(opener))
+        self.unclosed.append(self.state.faults[-1])
 
     def formula(self, tex: str, display: bool = False) -> str:
         following = PUNCTUATION.match(self.text, self.end)
@@ -131,7 +145,7 @@ class Scan:
                 self.end = len(self.text)
                 return without_comments(self.text[span.start :], self.line, self.state)
             case "unclosed" if self.must_close(span):
-                self.state.fault(self.line, never_closed(span.opener))
+                self.report_unclosed(span.opener, self.line)
             case "unclosed" if not span.opener.startswith("\\begin"):
                 self.strays.append(span)
         return typed

@@ -15,6 +15,7 @@ from lessonkit.tex import Typesetter
 from lessonkit.tokens import token
 
 RESERVED = "lk-"  # starts every id in the templates
+SOLUTION = re.compile(r"/{3,} *solution\b", re.I)
 
 
 class Reading(NamedTuple):
@@ -23,6 +24,7 @@ class Reading(NamedTuple):
     settings: Settings
     has_bibliography: bool = False
     shows_withheld: bool = False  # for the preview
+    broken_macros: frozenset[str] = frozenset()  # by a fault in site.toml
     not_figures: frozenset[str] = frozenset()  # in a formula, {{ a.b }} is TeX if `a` is one
 
 
@@ -49,6 +51,8 @@ class ChapterState:
         self.withheld: set[str] = set()  # their anchors
         self.first_paragraph = ""
         self.ends_with_heading = False
+        self.has_nameless_block = False
+        self.broken_macros = set(reading.broken_macros)
         self.open_tags = 0  # how many HTML elements, such as <details>, hold the block in hand
         # Python-Markdown finds links after line numbers are gone, so these are noted first.
         self.link_lines: defaultdict[str, deque[int]] = defaultdict(deque)
@@ -66,6 +70,18 @@ class ChapterState:
 
     def fault(self, line: int | None, message: str) -> None:
         self.faults.append(Fault(self.at(line), message))
+
+    def check_for_solutions(self, text: str, line: int) -> None:
+        """`text` starts on `line`, and is to be shown as typed."""
+        if not (self.publishes_solutions or self.faults) and (found := SOLUTION.search(text)):
+            cause = "this solution is not read as a block, so it would be published"
+            advice = "put a blank line before it, and do not indent it"
+            self.fault(line + text.count("\n", 0, found.start()), f"{cause}; {advice}")
+
+    def check_fold_out(self, title: str, line: int) -> None:
+        if not self.publishes_solutions and re.search(r"(?i)\b(?:solution|answer)", title):
+            message = "this fold-out is published; only a '/// solution' block is withheld"
+            self.notes.append(Fault(self.at(line), message))
 
     def claim(self, anchor: str, line: int | None = None, in_html: bool = False) -> str:
         """Every id in the chapter passes through here. Only a footnote's has no line."""

@@ -12,6 +12,7 @@ STATEMENTS = ("theorem", "lemma", "proposition", "corollary", "definition", "exa
 COUNTERS = dict.fromkeys(STATEMENTS, "statement") | {"exercise": "exercise"}
 KINDS = (*COUNTERS, "proof", "solution")
 ID_LINE = re.compile(r"""\s*id\s*:\s*(["']?)(?P<id>.*?)\1\s*(?: #.*)?""", re.I)
+NO_COLON = re.compile(r" +id[ =]+(\S+) *")
 OTHER_OPTION = re.compile(r" {2,}([a-z_][\w-]*):")
 
 
@@ -62,6 +63,8 @@ def take_id(state: ChapterState, kind: str, body: Lines) -> str | None:
             if problem := id_problem(re.sub("[:.]", "-", found["id"])):
                 state.fault(line.number, problem)
             identifier, margin = state.claim(found["id"], line.number), line.indent
+        elif not identifier and (found := NO_COLON.fullmatch(line.text)):
+            state.fault(line.number, f"an id follows a colon; write 'id: {found[1]}'")
         elif other := OTHER_OPTION.match(line.text):
             message = f"/// {kind} takes one id, and no '{other[1]}'; a title goes after a |"
             state.fault(line.number, message)
