@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-COLUMNS = 60  # of the grid in figure.css
+COLUMNS = 240  # of the grid in figure.css
 GAP = 16
 TITLE = 44  # the height that each further row loses to its title and its gaps
 

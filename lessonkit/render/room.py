@@ -9,6 +9,7 @@ NARROW = re.compile(r"[ .,:;!|'()\[\]fijlrtI/]")
 BROAD = re.compile(r"[A-HJ-Zmw%@×−+=<>→\u2e80-\U0001faff]")
 FULL_WIDTH = re.compile(r"[MW%@\u2e80-\U0001faff]")
 TALL = re.compile(r"<(?:mtr|mfrac|munder|mover|msqrt|mroot|msub|msup)")
+TALL_BRACKETS = 0.7  # ems: a matrix's pair is so much wider than a plain one
 CANDIDATES = 12  # the longest texts, which alone are measured
 
 
@@ -39,12 +40,18 @@ def table_width(table: Sequence[Sequence[str]]) -> float:
 
 
 def largest_formulas(formulas: Iterable[str]) -> list[str]:
-    """The longest of each build, since a short one with more rows may be the tallest."""
-    builds: dict[tuple[int, frozenset[str]], str] = {}
-    for mathml in sorted(dict.fromkeys(formulas), key=len, reverse=True):
-        builds.setdefault((mathml.count("<mtr"), frozenset(TALL.findall(mathml))), mathml)
-    first = list(builds.values())[:3]
-    return list(dict.fromkeys([*first, builds[max(builds, key=lambda b: (b[0], len(b[1])))]]))
+    """The two widest and the two tallest, since their sizes are only estimates."""
+    # The longest of each build are measured: a short one with more rows may be the tallest.
+    builds: dict[tuple[int, frozenset[str]], list[str]] = {}
+    for mathml in dict.fromkeys(formulas):
+        build = mathml.count("<mtr"), frozenset(TALL.findall(mathml))
+        builds.setdefault(build, []).append(mathml)
+    sizes = {
+        each: measure(fromstring(each)) for alike in builds.values() for each in longest(alike)
+    }
+    by_width = sorted(sizes, key=lambda each: sizes[each], reverse=True)
+    by_height = sorted(by_width, key=lambda each: sizes[each][1], reverse=True)
+    return list(dict.fromkeys([*by_width[:2], *by_height[:2]]))
 
 
 def formula_size(formulas: Iterable[str]) -> tuple[float, float]:
@@ -58,7 +65,7 @@ def measure(element: Element) -> tuple[float, float]:
         rows = [[measure(cell) for cell in row] for row in element]
         columns = zip_longest(*rows, fillvalue=(0, 0))
         return (
-            sum(max(width for width, _ in column) + 0.8 for column in columns),
+            sum(max(width for width, _ in column) + 0.8 for column in columns) + TALL_BRACKETS,
             sum(max((height for _, height in row), default=0) + 0.3 for row in rows),
         )
     if element.tag == "mspace":
