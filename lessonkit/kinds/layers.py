@@ -48,7 +48,7 @@ def figure(
         return Frame(
             panels={
                 "layer": chart,
-                "sum": Picture(next(sums), f"Sum of layers 1 to {k}"),
+                "sum": Picture(next(sums), f"Sum up to layer {k}"),
             },
             readouts={
                 "Layer i": str(k),

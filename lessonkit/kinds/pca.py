@@ -1,7 +1,6 @@
 """A table's principal axes, and the blend from its rank-one projection to the whole cloud."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -35,12 +34,13 @@ def figure(
     columns: Sequence[str] | None = None,
     standardize: bool | Literal["both"] = False,
     color_by: str | None = None,
-    steps: Annotated[int, Between(2, limits.FRAMES)] = 41,
+    steps: Annotated[int, Between(1, limits.FRAMES)] = 41,
     header: bool | None = None,
     decimal: Literal[".", ","] | None = None,
     lines: Sequence[str] | None = None,
     names: Sequence[str] = (),
     follow: int | None = None,
+    summary: bool = True,
 ) -> Figure:
     if isinstance(source, Path):
         table = read_table(source, columns, color_by, header, decimal, lines=lines)
@@ -59,32 +59,25 @@ def figure(
         raise OptionError("follow", f"the rows used are 1 to {len(table.values):,}; choose one")
     named = table._replace(columns=list(names or table.columns))
     analyses = {
-        name: Analysis(named, scaled, follow)
+        name: Analysis(named, scaled, follow, summary)
         for name, scaled in SCALINGS.items()
         if standardize in (scaled, "both")
     }
-    first = next(iter(analyses.values()))
-    omitted = [f"{count(table.dropped, 'row')} with a gap"] if table.dropped else []
-    omitted += [f"the summary row '{label}'" for label in table.summaries]
-    left_out = f"{' and '.join(omitted)} left out" if omitted else ""
-    blends = Control(np.linspace(0, 1, steps).round(12), "Blend", blend_text)
+    first = next(iter(analyses))
     values = {"rows": len(table.values), "dropped": table.dropped, "columns": table.columns}
-    one = Figure(
-        blends,
-        first.frame,
-        start={"blend": 1},
-        values=values | first.values,
-        note=note_on(named, standardize, left_out),
-        remark=left_out and f"{Path(source).name}: {left_out}",
-    )
-    if len(analyses) == 1:
-        return one
-    return replace(
-        one,
-        positions={"scaling": Control(list(analyses), "Columns"), "blend": blends},
-        frame=lambda scaling, blend: analyses[scaling].frame(blend),
-        values={**one.values, **{name: each.values for name, each in analyses.items()}},
-    )
+    values |= analyses[first].values
+    controls, start = {}, {}
+    if standardize == "both":
+        controls["scaling"] = Control(list(analyses), "Columns")
+        values |= {name: each.values for name, each in analyses.items()}
+    if steps > 1:
+        controls["blend"] = Control(np.linspace(0, 1, steps).round(12), "Blend", blend_text)
+        start["blend"] = 1
+
+    def frame(scaling: str = first, blend: float = 1) -> Frame:
+        return analyses[scaling].frame(blend)
+
+    return Figure(controls or None, frame, start or None, values, note_on(named, standardize))
 
 
 def blend_text(blend: float) -> str:
@@ -94,14 +87,14 @@ def blend_text(blend: float) -> str:
 class Analysis:
     """The axes and frames of a table, raw or standardised."""
 
-    def __init__(self, table: Table, standardize: bool, follow: int | None) -> None:
+    def __init__(self, table: Table, standardize: bool, follow: int | None, summary: bool) -> None:
         points = (linalg.standardize if standardize else linalg.centre)(table.values)
         self.axes = linalg.pca(points)
         self.scatter = Scatter(points, self.axes, table, standardize)
         self.panels = {"cloud": self.scatter.chart}
         if len(table.columns) > 2:
             self.panels["loadings"] = loadings_chart(self.axes, table.columns)
-        self.table = summary(self.axes, table.columns)
+        self.table = summary_table(self.axes, table.columns) if summary else []
         self.values, self.follow = self.axes._asdict(), follow
         if follow:
             self.values["row"] = round_trip(table.values, follow - 1, self.axes, standardize)
@@ -116,9 +109,8 @@ class Analysis:
         return Frame(
             panels=self.panels,
             readouts={
-                "Blend": blend_text(blend),
-                "Variance, axis 1": percent(shares[0]),
-                "Axis 2": percent(shares[1]),
+                "Variance on v₁": percent(shares[0]),
+                "On v₂": percent(shares[1]),
                 "Error": percent(error),
             },
             alt=f"The points with {blend:.1%} of their spread along the second principal axis.",
@@ -160,13 +152,15 @@ def require_spread(table: Table, standardize: bool) -> None:
         raise OptionError("standardize", message)
 
 
-def note_on(table: Table, standardize: bool | str, left_out: str) -> str:
+def note_on(table: Table, standardize: bool | str) -> str:
+    omitted = [f"{count(table.dropped, 'row')} with a gap"] if table.dropped else []
+    omitted += [f"the summary row '{label}'" for label in table.summaries]
     rows, columns = table.values.shape
     names = ", ".join(table.columns[:LISTED])
     if columns > LISTED:
         names += f" and {columns - LISTED:,} more; the table has the {LISTED} that weigh most"
     sentences = [
-        f"{count(rows, 'row')} used" + (f", {left_out}" if left_out else ""),
+        f"{count(rows, 'row')} used" + (f", {' and '.join(omitted)} left out" if omitted else ""),
         f"Columns: {names}",
         {True: "Centred and standardised", False: "Centred, not standardised", "both": "Centred"}[
             standardize
@@ -177,7 +171,7 @@ def note_on(table: Table, standardize: bool | str, left_out: str) -> str:
     return ". ".join(sentences) + "."
 
 
-def summary(axes: linalg.PCA, columns: list[str]) -> list[list[str]]:
+def summary_table(axes: linalg.PCA, columns: list[str]) -> list[list[str]]:
     variances, shares, components = (part[:COMPONENTS] for part in axes)
     listed = strongest_columns(axes, LISTED)
     return [

@@ -11,6 +11,7 @@ from lessonkit.api import (
     GROUPS,
     INK,
     KEPT,
+    PAPER,
     RULE,
     SECOND,
     Array,
@@ -24,6 +25,7 @@ from lessonkit.api import (
 )
 
 SAMPLE = 1_000
+AXES = ("v₁", "v₂")
 BARS = 8  # the most columns that the chart of loadings names
 # Shape tells groups apart too, for a reader who cannot rely on colour.
 MARKERS = ("o", "^", "s", "D", "v", "P", "X", "*", "<", ">", "p", "h")
@@ -40,8 +42,8 @@ class Scatter:
             suffix = "standardised" if standardized else "centred"
             x, y = (f"{name}, {suffix}" for name in table.columns)
         else:
-            self.basis, title = np.eye(2), "Scores on the first two components"
-            x, y = (f"PC{i + 1} ({percent(axes.shares[i])})" for i in (0, 1))
+            self.basis, title = np.eye(2), "Scores on the first two axes"
+            x, y = (f"score on {AXES[i]} ({percent(axes.shares[i])})" for i in (0, 1))
         # Two deviations long, so that the arrows reach the rim of the cloud.
         self.arrows = 2 * np.sqrt(axes.variances[:2, None]) * self.basis
         self.whole = self.scores @ self.basis
@@ -83,9 +85,10 @@ class Scatter:
     def name_axis(self, index: int, color: str) -> None:
         tip, (x, y) = self.arrows[index], self.basis[index]
         # The first name stands beside its line, and the second beyond its arrow.
-        shift = (14 * x, 14 * y) if index else (14 * y, -14 * x)
+        shift = (14 * x, 14 * y) if index else (18 * y, -18 * x)
+        plate = {"color": PAPER, "alpha": 0.8, "lw": 0, "pad": 0}  # over the points
         self.chart.label(
-            tip[0], tip[1], f"v{'₁₂'[index]}", color, shift, ha="center", weight="bold"
+            tip[0], tip[1], AXES[index], color, shift, ha="center", weight="bold", bbox=plate
         )
 
     def ring(self, scores: Array, name: str) -> None:
@@ -135,10 +138,10 @@ def loadings_chart(axes: linalg.PCA, columns: list[str]) -> Chart:
     chart.axes.set(xlim=(-4, 4), ylim=(len(shown), -0.6))
     largest = np.abs(axes.components[:2, shown]).max()
     for row, column in enumerate(shown):
-        chart.label(0, row + 0.25, shortened(columns[column]), ha="center")
+        chart.label(-4, row + 0.25, shortened(columns[column]))
         chart.segments((-4, row), (4, row), RULE)
     for index, (zero, color) in enumerate(((-2, FIRST), (2, SECOND))):
-        chart.label(zero, -0.35, f"axis {index + 1}", color, ha="center", weight="bold")
+        chart.label(zero, -0.35, f"in {AXES[index]}", color, ha="center", weight="bold")
         for row, weight in enumerate(axes.components[index, shown]):
             end, top, bottom = zero + 1.8 * weight / largest, row + 0.52, row + 0.82
             chart.area([zero, end, end, zero], [top, top, bottom, bottom], color)

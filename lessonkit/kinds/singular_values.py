@@ -35,16 +35,16 @@ def averaged(rows: Array, step: int) -> Array:
 class SpectrumChart(Chart):
     """Singular values on a logarithmic scale, to be cut at a rank."""
 
-    def __init__(self, s: Array) -> None:
+    def __init__(self, s: Array, height: int = 240) -> None:
         super().__init__(
-            "Singular values", "layer i", "σᵢ (log scale)", log=True, ranks=True, height=240
+            "Singular values", "layer i", "σᵢ (log scale)", log=True, ranks=True, height=height
         )
         self.dotted = len(s) <= 64
         self.s = s[s > 0]  # zeros have no logarithm
         high, low = (self.s[0], self.s[-1]) if len(self.s) else (1, 1)
         margin = max(1.2, (high / low) ** 0.05)
         self.axes.set(
-            xlim=(0.5 - len(s) / 50, len(s) * 1.02 + 0.5), ylim=(low / margin, high * margin)
+            xlim=(0.5 - len(s) / 20, len(s) * 1.02 + 0.5), ylim=(low / margin, high * margin)
         )
         self.plot(len(self.s), DROPPED)
         # Above the plot, where the cut never crosses them.

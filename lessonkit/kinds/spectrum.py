@@ -47,7 +47,7 @@ def figure(
     )
 
     share_chart = ShareChart(s, values["k90"], values["k99"])
-    log_chart = SpectrumChart(s)
+    log_chart = SpectrumChart(s, height=265)
     error_chart = Chart("Error at rank k", "rank k", "relative error", percent=True, ranks=True)
     error_chart.line(ranks, errors[1:], DROPPED)
     error_chart.axes.set(xlim=log_chart.axes.get_xlim(), ylim=(0, 1.08 * errors[1] or 1))

@@ -494,7 +494,7 @@ def test_components_are_the_eigenvectors_in_any_row_order(course, standardize):
 def test_the_build_and_the_figure_count_the_dropped_rows(course):
     course.write("t.csv", CLEAN.replace("39.1", "NA"))
     run = course.build(pca())
-    assert "1 row with a gap" in run.out + run.err
+    assert "line 2 is passed over for a gap" in run.out + run.err
     assert "3 rows used, 1 row with a gap left out" in course.page()
 
 

@@ -26,7 +26,7 @@ def truncated(pixels, k):
 def pca(course, **options):
     rows = [",".join(map(str, row)) for row in TABLE]
     course.write("t.csv", "\n".join(["a,b,c", "1,,3", *rows]))
-    return figure("pca", source="t.csv", steps=2, **options)
+    return figure("pca", source="t.csv", **{"steps": 2} | options)
 
 
 def test_several_pictures_share_a_slider_and_a_smaller_one_stops_at_its_rank(course):
@@ -98,6 +98,28 @@ def test_both_scalings_are_what_each_gives_alone(course):
         assert [f["values"] for f in frames] == [f["values"] for f in alone["frames"]]
     assert both["values"]["shares"] == both["values"]["raw"]["shares"]
     assert sum(both["values"]["standardised"]["variances"]) == pytest.approx(3)
+
+
+@pytest.mark.parametrize(
+    ("standardize", "controls"),
+    [("true", [{}]), ("both", [{"scaling": "raw"}, {"scaling": "standardised"}])],
+)
+def test_one_step_leaves_the_slider_out_and_shows_both_scores(course, standardize, controls):
+    course.build(pca(course, standardize=standardize, steps=1))
+    frames = course.data()["frames"]
+    assert [frame["controls"] for frame in frames] == controls
+    third = np.linalg.eigvalsh(np.corrcoef(TABLE.T))[0] / 3
+    assert frames[-1]["values"] == pytest.approx({"blend": 1, "error": third**0.5})
+
+
+def test_the_summary_table_can_be_left_out(course):
+    assert "PC3" in course.article(pca(course))
+    assert "<table" not in course.article(pca(course, summary=False))
+
+
+def test_a_row_with_a_gap_is_reported_once(course):
+    run = course.build(pca(course))
+    assert (run.out + run.err).count("gap") == 1
 
 
 def test_names_are_shown_in_place_of_the_columns_own(course):
