@@ -19,10 +19,11 @@ def figure(kind: str, name: str, **options: object) -> str:
 
 
 def prose() -> str:
-    """The lesson's text and formulas, without its figures or what refers to them."""
+    """The lesson's text and formulas, without its figures, data, citations or links to them."""
     text = (LESSON / "index.md").read_text(encoding="utf-8")
     text = re.sub(r"(?ms)^/// figure.*?^///$", "", text)
-    return re.sub(r"\[([^\]]*)\]\(#[^)]*\)", r"\1", re.sub(r"\{\{ .*? \}\}", "7", text))
+    text = re.sub(r"\{\{ .*? \}\}|\\ref\{.*?\}|\[@\w+\]", "7", text)
+    return re.sub(r"\[([^\]]*)\]\((?:#|data/)[^)]*\)", r"\1", text)
 
 
 def project(folder: Path, **chapters: str) -> Path:

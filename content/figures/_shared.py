@@ -4,9 +4,9 @@ import numpy as np
 
 from lessonkit.api import MUTED, RULE, Array, Chart, linalg
 
+ORIGIN = np.zeros(2)
 TURN = np.linspace(0, 2 * np.pi, 121)
 CIRCLE = np.array([np.cos(TURN), np.sin(TURN)])
-WORKED = np.array([[3.0, 0], [4, 5]])  # the matrix that the lesson takes apart by hand
 
 
 def bare_plane(
@@ -14,10 +14,11 @@ def bare_plane(
     reach: tuple[float, float],
     centre: tuple[float, float] = (0, 0),
     height: int = 250,
+    width: int = 320,
     cross: bool = False,
 ) -> Chart:
     """Equal scales and no ticks. `cross` draws faint lines through the origin."""
-    chart = Chart(title, reach=reach, centre=centre, height=height, axes=False)
+    chart = Chart(title, reach=reach, centre=centre, width=width, height=height, axes=False)
     if cross:
         chart.segments([(-99, 0), (0, -99)], [(99, 0), (0, 99)], RULE, zorder=0)
     return chart
@@ -37,9 +38,12 @@ def draw_axis(
     chart.segments(through - far, through + far, color, lw=width, ls=dashes, zorder=4)
 
 
-def name_tip(chart: Chart, tip: Array, name: str, color: str, gap: float = 15) -> None:
-    """A name `gap` pixels beyond the tip of an arrow from the origin."""
-    x, y = gap * tip / np.linalg.norm(tip)
+def named_arrow(
+    chart: Chart, vector: Array, name: str, color: str, gap: float = 15, tail: Array = ORIGIN
+) -> None:
+    """An arrow, with its name `gap` pixels beyond the tip."""
+    tip, (x, y) = tail + vector, gap * vector / np.linalg.norm(vector)
+    chart.arrow(tip, color, tail)
     chart.label(tip[0], tip[1], name, color, (x, y), ha="center", weight="bold")
 
 
@@ -47,6 +51,6 @@ def spectrum_chart(x: str = "layer i", height: int = 220) -> Chart:
     return Chart("Singular values", x, "σᵢ (log scale)", log=True, ranks=True, height=height)
 
 
-def mark_best(chart: Chart, k: int, error: float, shift: tuple[int, int] = (6, -13)) -> None:
+def mark_best(chart: Chart, k: int, error: float, shift: tuple[int, int] = (15, -10)) -> None:
     chart.dots(k, error, MUTED, ms=14, mfc="none", mew=1.2)
     chart.label(k, error, "best", MUTED, shift)

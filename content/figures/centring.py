@@ -20,8 +20,8 @@ def figure() -> Figure:
         chart.points(cloud, MUTED, ms=3.5)
         draw_axis(chart, centred, FIRST, through=mean)
         draw_axis(chart, raw, INK, dashed=True)
-        x, y = mean + 6 * linalg.direction(centred)
-        chart.label(x, y, "centred", FIRST, (4, -10))
+        x, y = mean + 5 * linalg.direction(centred)
+        chart.label(x, y, "centred", FIRST, (6, -10))
         x, y = (6 + raw / 40) * linalg.direction(raw)
         chart.label(x, y, "not centred", INK, (-8, 6), ha="right")
         return Frame(
@@ -32,4 +32,4 @@ def figure() -> Figure:
             handles={"cloud": mean},
         )
 
-    return Figure(Control([step / 4 for step in range(25)], "Distance", "{:.2f}"), frame, start=1.5)
+    return Figure(Control([step / 4 for step in range(25)], "Distance", "{:g}"), frame, start=1.5)

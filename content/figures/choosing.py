@@ -55,7 +55,7 @@ def accuracies(known: Samples, new: Samples, axes: Array, ranks: list[int]) -> l
 def shuffle_chart(real: Array, shuffled: Array, kept: int) -> Chart:
     real, shuffled = real[:SHOWN], shuffled[:SHOWN]
     index, few = np.arange(1, len(real) + 1), len(real) < 10
-    chart = Chart("Against shuffled columns", "axis", "variance", log=not few, ranks=True)
+    chart = Chart("Against shuffled columns", "axis i", "variance", log=not few, ranks=True)
     chart.line(index, shuffled, MUTED, lw=1.5, ls="--")
     chart.dots(index[kept:], real[kept:], DROPPED, ms=6 if few else 3, alpha=1)
     chart.dots(index[:kept], real[:kept], KEPT, ms=10 if few else 5, alpha=1)

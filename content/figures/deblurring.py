@@ -28,8 +28,9 @@ def figure(noise: float = 0.01) -> Figure:
     traces.area([0, *t, 1], [0, *signal, 0], MUTED, alpha=0.2)
     traces.line(t, data, INK, lw=0, marker="o", ms=3)
     traces.axes.set(xlim=(0, 1), ylim=(LOWEST, HIGHEST))
-    for x, name, color in ((0.1, "true", MUTED), (0.35, "blurred", INK), (0.65, "recovered", KEPT)):
-        traces.label(x, HIGHEST, name, color, va="bottom")
+    traces.label(0.3, 1, "true", MUTED, (0, 10), ha="center")
+    traces.label(0.55, HIGHEST, "••• blurred", INK, ha="right", va="bottom")
+    traces.label(0.6, HIGHEST, "━ recovered", KEPT, va="bottom")
     curve = Chart("Error (log scale)", "rank k", log=True, percent=True, ranks=True, height=220)
     curve.line(ranks, errors, MUTED)
     curve.level(blurred, color=INK)
@@ -53,6 +54,7 @@ def figure(noise: float = 0.01) -> Figure:
             },
             alt=f"From {k} layers, the recovered signal is {percent(error)} off.",
             values={"k": k, "error": error, "condition": condition},
+            handles={"errors": (k, error)},
         )
 
     values = {
@@ -61,6 +63,5 @@ def figure(noise: float = 0.01) -> Figure:
         "best_error": errors.min(),
         "best_condition": s[0] / s[best - 1],
         "blurred_error": blurred,
-        "condition_digits": np.log10(s[0] / s[-1]),
     }
     return Figure(ranks, frame, start=10, values=values)

@@ -29,7 +29,7 @@ def figure() -> Figure:
         noise: [linalg.relative_error(each, clean) for each in linalg.truncations(svd, ranks)]
         for noise, svd in factors.items()
     }
-    spectrum = spectrum_chart(f"layer i (first {SHOWN} of {SIDE})", 240)
+    spectrum = spectrum_chart(f"layer i (first {SHOWN} of {SIDE})", 270)
     spectrum.axes.set(xlim=(0.3, SHOWN + 0.9), ylim=(1.4, 55))
     curve = Chart("Distance from the clean pattern", "rank k", percent=True, ranks=True, height=200)
     curve.axes.set(xlim=(0.3, SHOWN + 0.9), ylim=(0, 1.05 * max(errors[NOISES["high"]])))
@@ -47,13 +47,13 @@ def figure() -> Figure:
         return Frame(
             panels={
                 "spectrum": spectrum,
+                "noisy": Picture(128 + gain * noisy[noise], "Noisy"),
                 "truncated": Picture(128 + gain * linalg.truncate(factors[noise], k), f"Rank {k}"),
-                "noisy": Picture(128 + gain * noisy[noise], "With its noise"),
                 "errors": curve,
             },
             readouts={
-                "From clean": f"{error:.0%}",
-                "From noisy": f"{linalg.errors(s)[k]:.0%}",
+                "Distance from the clean pattern": f"{error:.0%}",
+                "From the noisy one": f"{linalg.errors(s)[k]:.0%}",
                 "k90": str(k90),
             },
             alt=f"At noise {noise}, rank {k} is {error:.0%} away from the clean pattern.",
@@ -66,7 +66,7 @@ def figure() -> Figure:
                 "threshold_k": np.sum(s > threshold),
                 "median_k": np.sum(s > 2.858 * np.median(s)),
             },
-            handles={"spectrum": (k + 0.5, None)},
+            handles={"spectrum": (k + 0.5, 2.1)},
         )
 
     controls = {"noise": Control(NOISES, "Noise"), "k": Control(ranks, "Rank k")}

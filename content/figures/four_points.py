@@ -1,7 +1,7 @@
 """PCA of four points, step by step, in whole numbers."""
 
 import numpy as np
-from _shared import bare_plane, draw_axis, name_tip
+from _shared import bare_plane, draw_axis, named_arrow
 
 from lessonkit.api import (
     DROPPED,
@@ -36,16 +36,23 @@ def figure() -> Figure:
     variances, shares, axes = linalg.pca(centred)
     covariance, scores = centred.T @ centred / len(TABLE), centred @ axes[0]
     kept = np.outer(scores, axes[0])
+    first, second = rf"\first{{{tex(axes[0])}}}", rf"\second{{{tex(axes[1])}}}"
     steps = {
-        "table": (tex(TABLE), "One row for each point"),
-        "centre": (f"X = {tex(centred)}", f"Less the mean, {point(mean)}"),
+        "table": (
+            rf"T = {tex(TABLE)}, \quad \text{{mean}} = {tex(mean[None])}",
+            "One row for each point",
+        ),
+        "centre": (rf"X = T - \text{{mean}} = {tex(centred)}", "The mean taken from every row"),
         "axes": (
-            rf"\begin{{gathered}} C = {tex(covariance)} \\ \first{{v_1 = {tex(axes[0])}}} \quad "
-            rf"\second{{v_2 = {tex(axes[1])}}} \end{{gathered}}",
+            rf"\begin{{gathered}} C = {tex(covariance)} \\ "
+            rf"\first{{v_1}} = {first} \quad \second{{v_2}} = {second} \end{{gathered}}",
             "The eigenvectors of C",
         ),
-        "scores": (rf"X \first{{v_1}} = \kept{{{tex(scores)}}}", "One number for each point"),
-        "back": (rf"\kept{{{tex(kept + mean)}}}", "Score × axis + mean"),
+        "scores": (rf"{tex(centred)} {first} = \kept{{{tex(scores)}}}", "X times the first axis"),
+        "back": (
+            rf"\kept{{{tex(scores)}}} \, \first{{v_1^\T}} + \text{{mean}} = {tex(kept + mean)}",
+            "Scores times axis, plus the mean",
+        ),
     }
     chart = bare_plane("", (22, 15.5), (-2, 2), height=230)
 
@@ -59,8 +66,7 @@ def figure() -> Figure:
             chart.label(0, 0, f"mean {point(mean)}", MUTED, (0, 15), ha="center")
         if step == "axes":
             for axis, name, color in zip(axes, ("v₁", "v₂"), (FIRST, SECOND), strict=True):
-                chart.arrow(8 * axis, color)
-                name_tip(chart, 8 * axis, name, color)
+                named_arrow(chart, 8 * axis, name, color)
         if step in ("scores", "back"):
             draw_axis(chart, linalg.angle_of(axes[0]), FIRST)
             chart.segments(centred, kept, DROPPED, lw=1.8)
@@ -68,7 +74,7 @@ def figure() -> Figure:
             for (x, y), score, side in zip(kept, scores, (1, -1, -1, 1), strict=True):
                 name = number(score, 0) if step == "scores" else point(np.add((x, y), mean))
                 align = "left" if side > 0 else "right"
-                chart.label(x, y, name, KEPT, (7 * side, -9 * side), ha=align, weight="bold")
+                chart.label(x, y, name, KEPT, (5 * side, -17 * side), ha=align, weight="bold")
         else:
             for each, away in zip(centred, ((0, -15), (-30, 0), (26, -10), (0, 15)), strict=True):
                 chart.label(each[0], each[1], point(each + shift), INK, away, ha="center")

@@ -3,7 +3,19 @@
 import numpy as np
 from _shared import bare_plane, draw_axis, first_axis
 
-from lessonkit.api import FIRST, GROUPS, INK, MUTED, Array, Control, Figure, Frame, linalg, percent
+from lessonkit.api import (
+    DROPPED,
+    FIRST,
+    GROUPS,
+    INK,
+    MUTED,
+    Array,
+    Control,
+    Figure,
+    Frame,
+    linalg,
+    percent,
+)
 
 POINTS = 120
 
@@ -24,7 +36,9 @@ def clouds() -> dict[str, Array]:
 
 
 def figure() -> Figure:
-    cases, chart = clouds(), bare_plane("", (5.9, 4.4), height=250)
+    cases, chart = clouds(), bare_plane("", (5.9, 4.4), height=250, cross=True)
+    chart.label(5.7, 0, "x", MUTED, (0, -12), ha="right")
+    chart.label(0, 4.2, "y", MUTED, (-10, 0), ha="right")
 
     def frame(case: str, flatten: bool) -> Frame:
         points = cases[case]
@@ -32,17 +46,18 @@ def figure() -> Figure:
         axis, slope = axes.components[0], np.polyfit(points[:, 0], points[:, 1], 1)[0]
         shown = np.outer(points @ axis, axis) if flatten else points
         draw_axis(chart, angle, FIRST)
-        x, y = 5 * axis
+        if flatten:
+            chart.segments(points, shown, DROPPED, lw=0.7, alpha=0.5)
         if case == "prediction":
-            chart.points(shown, MUTED, zorder=5)
+            chart.points(shown, MUTED, ms=5, zorder=5)
             draw_axis(chart, np.degrees(np.arctan(slope)), INK, dashed=True)
-            chart.label(x, y, "first axis", FIRST, (-10, 4), ha="right")
-            chart.label(-5.6, -0.6, "best guess\nof y from x")
+            chart.label(3.5, 3.7, "first axis", FIRST, (-6, 0), ha="right")
+            chart.label(5.8, 1.0, "regression", ha="right")
         else:
             # The curve's two ends are marked, to show where they land.
             one = np.arange(POINTS) < POINTS // 2 if case == "classes" else points[:, 1] < -1
-            chart.points(shown[~one], MUTED, ms=5, alpha=0.7, zorder=5)
-            chart.points(shown[one], GROUPS[1], marker="^", ms=6, alpha=0.8, zorder=5)
+            chart.points(shown[~one], MUTED, ms=7, alpha=0.7, zorder=5)
+            chart.points(shown[one], GROUPS[1], marker="^", ms=7, alpha=0.9, zorder=5)
             chart.label(5.7, 0, "first\naxis", FIRST, (0, 20), ha="right")
         return Frame(
             panels={"cloud": chart},

@@ -30,8 +30,8 @@ def figure() -> Figure:
     tracks = bare_plane("The film: each point’s track", (1.25, 1.05), (0, -0.12), height=220)
     above = bare_plane("From above, where no camera was", (1.1, 0.95), height=220)
     above.line(shape[0, loop], shape[2, loop], MUTED, lw=1, ls="--")
-    above.label(-1.3, 0.85, "true", MUTED)
-    above.label(1.3, 0.85, "recovered", KEPT, ha="right")
+    above.label(-1.3, 0.85, "- - true", MUTED)
+    above.label(1.3, 0.85, "━ recovered", KEPT, ha="right")
 
     def frame(sweep: int) -> Frame:
         seen = film(shape, sweep) + jitter

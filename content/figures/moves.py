@@ -1,14 +1,17 @@
-"""A matrix as three moves: a turn, a stretch along the coordinate axes, and a turn."""
+"""A shear as three moves: a turn, a stretch along the coordinate axes, and a turn."""
 
 import math
 
 import numpy as np
-from _shared import CIRCLE, WORKED, bare_plane
+from _shared import CIRCLE, bare_plane, named_arrow
 
 from lessonkit.api import FIRST, MUTED, SECOND, Array, Control, Figure, Frame, linalg
 
+SHEAR = np.array([[1.0, 1], [0, 1]])
+SQUARE = np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]])
 STEPS = 6  # for each move
 MOVES = ["start", "turn by Vᵀ", "stretch by Σ", "turn by U"]
+NAMES = {0: ("v₁", "v₂"), 3 * STEPS: ("σ₁u₁", "σ₂u₂")}  # of the arrows, before and after
 
 
 def rotation(degrees: float) -> Array:
@@ -20,24 +23,25 @@ def move_at(step: int) -> str:
 
 
 def figure() -> Figure:
-    u, s, vt = linalg.svd(WORKED)
+    u, s, vt = linalg.svd(SHEAR)
     v_angle, u_angle = linalg.angle_of(vt[0]), linalg.angle_of(u[:, 0])
-    chart = bare_plane("", (7, 6.6), height=210, cross=True)
-    target = WORKED @ CIRCLE
+    chart = bare_plane("", (2.3, 1.42), height=200, cross=True)
+    target = SHEAR @ SQUARE
     chart.line(target[0], target[1], MUTED, lw=1, ls="--")
-    chart.label(3.3, 5, "where A\nsends it", MUTED)
+    chart.label(-2, -1.2, "sheared", MUTED)
 
     def frame(step: int) -> Frame:
         turned, stretched, turned_again = np.clip(step / STEPS - np.arange(3), 0, 1)
         stretch = np.diag(1 + stretched * (s - 1))
         so_far = rotation(turned_again * u_angle) @ stretch @ rotation(-turned * v_angle)
-        rim, tips = so_far @ CIRCLE, so_far @ rotation(v_angle)
-        chart.area(rim[0], rim[1], MUTED, alpha=0.2)
-        chart.arrow(tips[:, 0], FIRST)
-        chart.arrow(tips[:, 1], SECOND)
+        for outline in (so_far @ SQUARE, so_far @ CIRCLE):
+            chart.area(outline[0], outline[1], MUTED, alpha=0.15)
+        for index, color in enumerate((FIRST, SECOND)):
+            tip = so_far @ rotation(v_angle)[:, index]
+            named_arrow(chart, tip, NAMES.get(step, ("", ""))[index], color, 36 if step else 18)
         return Frame(
             panels={"plane": chart},
-            alt=f"The unit circle and its two arrows, at step {step}: {move_at(step)}.",
+            alt=f"A square, its circle and two arrows, at step {step}: {move_at(step)}.",
             values={"matrix": so_far},
         )
 

@@ -45,9 +45,9 @@ def figure(man: Path, cat: Path, grass: Path) -> Figure:
     factors = {name: linalg.svd(each) for name, each in channels.items()}
     spectra = {name: np.linalg.norm(each.s, axis=0) for name, each in factors.items()}
 
-    stored = bare_plane("What is stored, to scale", (175, 160), (112, -98), height=260)
+    stored = bare_plane("The two tables", (160, 160), (102, -102), 176, 176)
     stored.line([0, SIDE, SIDE, 0, 0], [0, 0, -SIDE, -SIDE, 0], MUTED, lw=1, ls="--")
-    stored.label(SIDE / 2, -0.66 * SIDE, f"in place of\n{SIDE} × {SIDE}", MUTED, ha="center")
+    stored.label(SIDE / 2, -0.75 * SIDE, f"in place of\n{SIDE} × {SIDE}", MUTED, ha="center")
 
     def draw_factors(name: str, k: int) -> None:
         u, _, vt = factors[name]
@@ -57,7 +57,7 @@ def figure(man: Path, cat: Path, grass: Path) -> Figure:
         stored.picture(Picture(as_pixels(128 + 800 * left)), (-GAP - k, -GAP), (-SIDE, 0))
         stored.picture(Picture(as_pixels(128 + 800 * right)), (0, SIDE), (GAP, GAP + k))
         stored.label(6, -0.42 * SIDE, f"← {SIDE} × {k}", KEPT, weight="bold")
-        stored.label(SIDE / 2, -20, f"↑ {k} × {SIDE}", KEPT, ha="center", weight="bold")
+        stored.label(SIDE / 2, -26, f"↑ {k} × {SIDE}", KEPT, ha="center", weight="bold")
 
     def frame(picture: str, k: int) -> Frame:
         whole, rebuilt = channels[picture], linalg.truncate(factors[picture], k)
@@ -68,13 +68,14 @@ def figure(man: Path, cat: Path, grass: Path) -> Figure:
         count, error = len(whole) * k * 2 * SIDE, linalg.errors(spectra[picture])[k]
         return Frame(
             panels={
-                "rebuilt": Picture(boxed(as_pixels(rebuilt), row, column), f"Rebuilt, k = {k}"),
+                "rebuilt": Picture(as_pixels(rebuilt), "The product of the two tables"),
+                "original": Picture(boxed(as_pixels(whole), row, column), "The original"),
                 "factors": stored,
-                "original": Formula(matrix(whole[patch], ".0f"), f"In the box{red}"),
-                "product": Formula(rf"\kept{{{matrix(rebuilt[patch], '.0f')}}}", "As rebuilt"),
+                "patch": Formula(matrix(whole[patch], ".0f"), f"In the box{red}"),
+                "product": Formula(rf"\kept{{{matrix(rebuilt[patch], '.0f')}}}", "In the product"),
             },
             readouts={
-                "Numbers stored": f"{count:,} of {whole.size:,} = {count / whole.size:.1%}",
+                "Numbers kept": f"{count:,} of {whole.size:,} = {count / whole.size:.1%}",
             },
             alt=f"The {picture} rebuilt from {k} columns and {k} rows, {percent(error)} off.",
             values={"k": k, "error": error, "stored": count, "part": count / whole.size},

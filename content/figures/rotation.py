@@ -3,50 +3,47 @@
 import numpy as np
 from _shared import bare_plane, first_axis
 
-from lessonkit.api import (
-    DROPPED,
-    INK,
-    KEPT,
-    MUTED,
-    Control,
-    Figure,
-    Frame,
-    linalg,
-    make_cloud,
-    number,
-)
+from lessonkit.api import DROPPED, INK, KEPT, MUTED, Array, Control, Figure, Frame, linalg
 
-RADIUS = 5.4  # of the line, which is long enough to catch every point
-BAR_END, BAR_TOP, BAR_BOTTOM = 6.2, -5.3, -5.8
+POINTS = 30  # few enough to follow one by one
+RADIUS = 4.3  # of the line, which is long enough to catch every point
+BAR_END, BAR_TOP, BAR_BOTTOM = 5.2, -4.3, -4.7
+
+
+def small_cloud() -> Array:
+    """Its deviations are exactly 2 and 0.6, and its long axis lies at 30°."""
+    u, _, vt = linalg.svd(linalg.centre(np.random.default_rng(3).uniform(size=(POINTS, 2))))
+    axes = np.array([2 * linalg.direction(30), 0.6 * linalg.direction(120)])
+    return np.asarray(u @ vt * np.sqrt(POINTS) @ axes)
 
 
 def figure() -> Figure:
-    cloud = make_cloud()
+    cloud = small_cloud()
     total = cloud.var(axis=0).sum()
-    chart = bare_plane("", (6.3, 6.5), (0, -0.4), height=300)
-    chart.points(cloud, MUTED, ms=3.5)
+    chart = bare_plane("", (5.3, 5.15), (0, -0.3), height=300)
+    chart.points(cloud, MUTED, ms=6)
     chart.label(-BAR_END, BAR_BOTTOM, "spread along", KEPT, (0, -11))
     chart.label(BAR_END, BAR_BOTTOM, "missed", DROPPED, (0, -11), ha="right")
 
     def frame(angle: int) -> Frame:
         axis = linalg.direction(angle)
         positions, misses = cloud @ axis, cloud @ linalg.direction(angle + 90)
-        along, across, between = positions.var(), misses.var(), np.mean(positions * misses)
+        along, across = positions.var(), misses.var()
         feet = np.outer(positions, axis)
-        chart.segments(cloud, feet, DROPPED, lw=0.7, alpha=0.55)
+        chart.segments(cloud, feet, DROPPED, lw=1, alpha=0.7)
         chart.segments(-0.9 * RADIUS * axis, RADIUS * axis, INK, lw=1.2, zorder=3)
-        chart.points(feet, KEPT, zorder=4)
+        chart.points(feet, KEPT, ms=5, zorder=4)
         split = BAR_END * (2 * along / total - 1)
         for end, color in ((-BAR_END, KEPT), (BAR_END, DROPPED)):
             chart.area([end, split, split, end], [BAR_TOP, BAR_TOP, BAR_BOTTOM, BAR_BOTTOM], color)
         return Frame(
             panels={"cloud": chart},
             readouts={
+                "Angle": f"{angle}°",
                 "Spread along + missed": f"{along:.2f} + {across:.2f} = {total:.2f}",
-                "Covariance": number(float(between)),
             },
             alt=f"A line at {angle}° keeps variance {along:.2f} and misses {across:.2f}.",
-            values={"angle": angle, "along": along, "across": across, "covariance": between},
+            values={"angle": angle, "along": along, "across": across},
             handles={"cloud": RADIUS * axis},
         )
 

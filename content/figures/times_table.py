@@ -18,6 +18,11 @@ def times_table(column: Array, row: Array) -> str:
     return rf"\begin{{array}}{{r|rrr}} \times & {head} \\ \hline {body} \end{{array}}"
 
 
+def split(kept: Array) -> str:
+    whole, first, rest = (matrix(part, ".0f") for part in (A, kept, A - kept))
+    return rf"{whole} = \kept{{{first}}} + \dropped{{{rest}}}"
+
+
 def figure() -> Figure:
     factors = linalg.svd(A)
     s, rows = factors.s, ROW_LENGTH * linalg.orient(factors.vt)
@@ -30,9 +35,8 @@ def figure() -> Figure:
         length = np.linalg.norm(columns[k - 1])
         return Frame(
             panels={
+                "sum": Formula(split(kept), "Matrix = layers so far + what is missing"),
                 "layer": Formula(times_table(columns[k - 1], rows[k - 1]), f"Layer {k}"),
-                "sum": Formula(rf"\kept{{{matrix(kept, '.0f')}}}", "Sum so far"),
-                "rest": Formula(rf"\dropped{{{matrix(A - kept, '.0f')}}}", "Still missing"),
             },
             readouts={
                 "σ = ‖column‖ × ‖row‖": f"{length:.0f} × {ROW_LENGTH} = {s[k - 1]:.0f}",

@@ -11,6 +11,7 @@ def figure() -> Figure:
     chart = bare_plane("", (1.05, 1.05), height=240, cross=True)
     chart.label(1.35, 0, "x", MUTED, (0, -10), ha="right")
     chart.label(0, 1, "c × y", MUTED, (-18, 0), ha="right")
+    chart.label(1.35, -0.9, "━ first axis", FIRST, ha="right")
 
     def frame(standardise: bool, c: float) -> Frame:
         cloud = original * [1, c]

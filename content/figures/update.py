@@ -8,6 +8,11 @@ from lessonkit.api import INK, KEPT, MUTED, Chart, Control, Figure, Frame, linal
 
 RANK = 8
 EXAMPLE_SIDE = 4096
+LABELS = {
+    "update": f"{RANK} layers of update",
+    "weights": "Of weights",
+    "noise": "Of noise",
+}
 
 
 def figure(source: Path) -> Figure:
@@ -18,8 +23,8 @@ def figure(source: Path) -> Figure:
     chart = Chart("", "layers kept (log scale)", "energy kept", percent=True)
     chart.axes.set(xscale="log", xlim=(1, side), ylim=(0, 1.02))
     chart.axes.set_xticks([1, RANK, 64, side], ["1", str(RANK), "64", str(side)])
-    chart.line(ranks, linalg.energies(noise)[ranks], MUTED, lw=1.5, ls=":")
-    chart.label(100, linalg.energies(noise)[100], "noise", MUTED, (8, -4))
+    chart.area([1, *ranks, side], [0, *linalg.energies(noise)[ranks], 0], MUTED, alpha=0.15)
+    chart.label(250, 0.2, "noise", MUTED, ha="center")
     chart.cut(RANK)
 
     def frame(block: int) -> Frame:
@@ -33,7 +38,7 @@ def figure(source: Path) -> Figure:
         kept["noise"] = linalg.energies(noise)[RANK]
         return Frame(
             panels={"energy": chart},
-            readouts={f"{name.title()}, at {RANK}": f"{part:.0%}" for name, part in kept.items()},
+            readouts={label: f"{kept[name]:.0%}" for name, label in LABELS.items()},
             alt=f"In block {block}, {RANK} layers hold {changed[RANK]:.0%} of the update's energy.",
             values=kept,
         )

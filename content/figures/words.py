@@ -24,7 +24,7 @@ def figure(source: Path) -> Figure:
     with np.load(source) as saved:
         names, vectors = saved["words"], saved["vectors"].astype(float)
     is_year = np.char.isdigit(names)
-    chart = bare_plane("", (0.8, 0.62), (0.04, 0.04), height=280)
+    chart = bare_plane("", (0.8, 0.62), (0.04, 0.04), height=260)
     chart.arrow((0.75, -0.53), FIRST, (0.5, -0.53))
     chart.label(0.48, -0.53, "first score", FIRST, ha="right")
 

@@ -29,6 +29,17 @@ def test_a_link_that_names_a_rank_or_an_angle_sets_it(lesson):
     assert len(named) >= 10 and [pair for pair in named if pair[0] != pair[1]] == []
 
 
+def test_no_number_of_a_figure_statement_or_exercise_is_typed():
+    assert (
+        re.findall(r"(?i)\b(?:figure|theorem|example|exercise|equation)s?\s+\(?\d", CHAPTER) == []
+    )
+
+
+def test_every_work_in_the_bibliography_is_cited():
+    works = re.findall(r"(?m)^@\w+\{(\w+),", (ROOT / "content/references.bib").read_text("utf-8"))
+    assert works and set(re.findall(r"\[@(\w+)", CHAPTER)) == set(works)
+
+
 def test_every_data_file_is_credited():
     credits = (ROOT / "content/data/CREDITS.txt").read_text(encoding="utf-8")
     names = {file.name for file in (ROOT / "content/data").iterdir()} - {"CREDITS.txt"}
@@ -39,7 +50,7 @@ def test_no_source_syntax_reaches_the_reader(lesson):
     article = re.sub(
         r"(?s)<script.*?</script>|<[^>]*>", "", lesson.page().partition("<article>")[2]
     )
-    assert re.findall(r"\$|\{\{|///|\\[a-z]+|[\x02\x03]", article) == []
+    assert re.findall(r"\$|\{\{|///|\[@|\\[a-z]+|[\x02\x03]", article) == []
 
 
 def test_no_two_elements_share_an_id(lesson):

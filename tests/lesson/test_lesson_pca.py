@@ -29,12 +29,15 @@ def fitted(digits):
     return rows, s**2 / len(rows), axes
 
 
-def test_most_variance_least_error_and_no_covariance_coincide(lesson):
+def test_most_variance_and_least_error_coincide(lesson):
     off = np.radians(column(lesson, "rotation", "angle") - 30)
     along = column(lesson, "rotation", "along")
     assert along == pytest.approx(4 * np.cos(off) ** 2 + 0.36 * np.sin(off) ** 2)
     assert along + column(lesson, "rotation", "across") == pytest.approx(4.36)
-    assert column(lesson, "rotation", "covariance") == pytest.approx(-1.82 * np.sin(2 * off))
+    for frame in frames(lesson, "rotation")[::6]:
+        *_, feet = drawn_points(lesson, frame["images"]["cloud"])
+        assert len(feet) == 30  # none is cut off
+        assert abs(np.sin(np.radians(tilt(feet) - frame["controls"]["angle"]))) < 0.01
     assert lesson.data("rotation")["values"]["best"] == pytest.approx(30)
 
 

@@ -1,11 +1,11 @@
 """What the lesson's figures say of the SVD, each reached here by another route."""
 
+import re
+
 import numpy as np
 import pytest
 from PIL import Image
 from published import at, column, distance, frames, photograph, pixels_of, projected, shown
-
-A = np.array([[3, 0], [4, 5]])
 
 
 @pytest.mark.parametrize("name", ["man", "cat", "grass"])
@@ -17,10 +17,20 @@ def test_the_opening_shows_the_product_of_its_thin_tables(lesson, name):
         differs = np.abs(
             shown(lesson, "photo", "rebuilt", picture=name, k=k) - rebuilt.clip(0, 255)
         )
-        assert np.mean(differs > 2) < 0.003  # all but the small box
+        assert differs.max() <= 0.501
         values = at(lesson, "photo", picture=name, k=k)
         assert values["error"] == pytest.approx(distance(rebuilt, picture), abs=1e-9)
         assert values["part"] == k / 128
+
+
+def test_the_opening_prints_the_pixels_in_its_box(lesson):
+    (frame,) = frames(lesson, "photo", picture="man", k=16)
+    rows, columns = np.nonzero(lesson.pixels(frame["images"]["original"]) != photograph().round())
+    row, column = (rows.min() + rows.max()) // 2, (columns.min() + columns.max()) // 2
+    for name, picture in (("patch", photograph()), ("product", projected(photograph(), 16))):
+        printed = [int(level) for level in re.findall(r"\d+", frame["formulas"][name])]
+        boxed = picture[row - 1 : row + 2, column - 1 : column + 2]
+        assert printed == pytest.approx(boxed.ravel(), abs=0.501)
 
 
 def test_sixteen_layers_keep_the_detail_of_the_man_and_the_cat_but_not_the_grass(lesson):
@@ -48,11 +58,12 @@ def test_the_worked_truncation(lesson):
     assert np.sum(np.square(values["rest"])) == pytest.approx(5)
 
 
-def test_the_three_moves_are_a_turn_a_stretch_and_a_turn_that_end_at_the_matrix(lesson):
+def test_the_three_moves_are_a_turn_a_stretch_and_a_turn_that_end_at_the_shear(lesson):
     start, turned, stretched, end = column(lesson, "moves", "matrix")[::6]
-    assert np.allclose(start, np.eye(2)) and np.allclose(end, A)
-    assert np.allclose(turned @ (1, 1), (2**0.5, 0)) and np.allclose(turned @ turned.T, np.eye(2))
-    assert np.allclose(stretched @ turned.T, np.diag([45**0.5, 5**0.5]))
+    golden = (1 + 5**0.5) / 2  # the shear's larger singular value
+    assert np.allclose(start, np.eye(2)) and np.allclose(end, [[1, 1], [0, 1]])
+    assert np.allclose(turned @ turned.T, np.eye(2))
+    assert np.allclose(stretched @ turned.T, np.diag([golden, 1 / golden]))
     last = end @ np.linalg.inv(stretched)
     assert np.allclose(last @ last.T, np.eye(2))
 
