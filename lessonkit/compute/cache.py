@@ -1,6 +1,6 @@
 """Where a figure's entry is, and whether it is still true."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 from lessonkit.compute.dependencies import Dependencies, Disk
@@ -25,11 +25,15 @@ class Cache:
             raise OSError(0, "a new cache entry cannot be read", str(file))
         return Computed(entry.record["data"], entry.assets)
 
-    def fresh(self, specs: Iterable[FigureSpec]) -> dict[str, Computed]:
+    def fresh(self, specs: Sequence[FigureSpec]) -> dict[str, Computed]:
         """By id, the figures that need no computing."""
         entries = {spec.id: entry for spec in specs if (entry := read_entry(self.file_of(spec)))}
         needs: dict[str, Dependencies] = {id: e.record["needs"] for id, e in entries.items()}
-        disk = Disk(self.project, {path for need in needs.values() for path in need["written"]})
+        # Blocks that differ only in their ids share an entry, and write once.
+        written = {
+            self.file_of(spec): needs[spec.id]["written"] for spec in specs if spec.id in needs
+        }
+        disk = Disk(self.project, [path for paths in written.values() for path in paths])
         return {
             id: Computed(entry.record["data"], entry.assets)
             for id, entry in entries.items()

@@ -9,7 +9,8 @@ import hashlib
 import os
 import re
 import sys
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TypedDict
@@ -71,8 +72,8 @@ def fingerprint(path: str) -> str:
 class Disk:
     """The files as they are now. Each is read once, however many figures ask."""
 
-    def __init__(self, project: Project, written_by_figures: Collection[str] = ()) -> None:
-        self.project, self.written = project, written_by_figures
+    def __init__(self, project: Project, written_by_figures: Iterable[str] = ()) -> None:
+        self.project, self.writers = project, Counter(written_by_figures)
         self.fingerprint = cache(fingerprint)
 
     @cached_property
@@ -96,17 +97,17 @@ class Disk:
         """Each file that a figure may have read. The fingerprint is "" if only its name counts."""
         words, endings = set(clues["words"]), tuple(clues["endings"])
         named = {name for name in self.stamps if is_named(name, endings)}
-        # A program that is given no file may find any by itself.
-        takes_all = clues["ran_programs"] and not any(not n.endswith(".py") for n in named)
+        # A program that is given no data file may find any by itself.
+        takes_all = clues["ran_programs"] and all(name.endswith(".py") for name in named)
         found = {}
         for name, stamped in self.stamps.items():
             is_module = name.endswith(".py") and module_name(name) in words
-            if not stamped:
+            if not stamped:  # a folder
                 if name.rpartition("/")[2] in words:
                     found[name] = ""
             elif name in named or (clues["ran_programs"] and is_module):
                 found[name] = self.content_fingerprint(name)
-            elif is_module:
+            elif is_module:  # it is among the files opened if it was imported
                 found[name] = ""
             elif not EDITORS_OWN.search(name) and (takes_all or not name.lower().endswith(SOURCES)):
                 found[name] = self.content_fingerprint(name)
@@ -127,16 +128,17 @@ class Disk:
         if not (clues := needs["clues"]):
             return True
         changed = {name for name, _ in self.content_for(clues).items() ^ needs["content"].items()}
-        # What a figure writes counts only for another that names it, or two that keep logs would
-        # take turns for ever.
-        return all(
-            (path := self.path_of(name)) in needs["written"]
-            or (path in self.written and not is_named(name, tuple(clues["endings"])))
-            for name in changed
-        )
+        return all(self.is_anothers_log(name, needs, clues) for name in changed)
+
+    def is_anothers_log(self, name: str, needs: Dependencies, clues: Clues) -> bool:
+        """Were that a change, two figures that keep logs would take turns for ever."""
+        if (path := self.path_of(name)) in needs["written"]:
+            return self.writers[path] > 1
+        return path in self.writers and not is_named(name, tuple(clues["endings"]))
 
 
 def is_named(name: str, endings: tuple[str, ...]) -> bool:
+    """A hidden file or folder must be named itself: ".csv" does not reach into ".git"."""
     hidden = [part for part in name.split("/") if part.startswith(".")]
     return hidden[0] in endings if hidden else name.endswith(endings)
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from lessonkit.compute.dependencies import (
     INSTALLED,
+    Clues,
     Dependencies,
     Disk,
     find_clues,
@@ -48,7 +49,6 @@ class FileUse:
         self.uses = Uses({}, set(), [])
         self.before = Disk(project).stamps
         self.modules = set(sys.modules)
-        self.busy = False
         sys.addaudithook(self.audit)
 
     def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -105,24 +105,26 @@ class FileUse:
             if not Path(folder).is_relative_to(self.project.content) and not is_checkout(folder):
                 opened[folder] = fingerprint(folder)
         disk = Disk(self.project)
-        code = [
-            p for p in stamps if p.endswith(".py") and Path(p).is_relative_to(self.project.content)
-        ]
-        text = " ".join([options, *uses.commands, *map(text_of, code)])
-        if uses.commands:  # a file that a command names may be a script, which names others
-            endings = tuple(find_clues(text, True)["endings"])
-            named = (name for name in disk.stamps if is_named(name, endings))
-            text = " ".join([text, *(text_of(disk.path_of(name)) for name in named)])
-        clues = find_clues(text, bool(uses.commands))
+        clues = self.clues(options, disk)
         content = disk.content_for(clues)
         for name, found in content.items():
-            if (
-                (stamp(disk.path_of(name)) != self.before.get(name))
-                if found
-                else name not in self.before
-            ):
+            path = disk.path_of(name)
+            is_new = stamp(path) != self.before.get(name) if found else name not in self.before
+            if is_new and path not in uses.written:
                 content[name] = "changed"
         return Dependencies(opened=opened, clues=clues, content=content, written=written)
+
+    def clues(self, options: str, disk: Disk) -> Clues:
+        commands, content = self.uses.commands, self.project.content
+        code = [
+            p for p in self.uses.opened if p.endswith(".py") and Path(p).is_relative_to(content)
+        ]
+        text = " ".join([options, *commands, *map(text_of, code)])
+        if commands:  # a file that a command names may be a script, which names others
+            endings = tuple(find_clues(text, ran_programs=True)["endings"])
+            named = (name for name in disk.stamps if is_named(name, endings))
+            text = " ".join([text, *(text_of(disk.path_of(name)) for name in named)])
+        return find_clues(text, ran_programs=bool(commands))
 
 
 def absolute(path: Any) -> str:

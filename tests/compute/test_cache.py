@@ -160,6 +160,20 @@ def test_figures_that_keep_logs_do_not_undo_each_other(course):
     assert computed(course) == 0
 
 
+def test_figures_that_share_a_log_do_not_undo_each_other(course):
+    own_figure(course, "value = 1\nwith open(CONTENT / 'log.txt', 'a') as log: log.write('ran')")
+    assert computed(course, figure("own") + figure("own", "g", option=2)) == 2
+    assert computed(course) == 0
+
+
+def test_a_file_that_a_figure_made_counts_once_the_author_edits_it(course):
+    body = "if not (file := CONTENT / 'n.txt').exists(): file.write_text('1')\n"
+    own_figure(course, body + "value = int(file.read_text())")
+    assert (computed(course, figure("own") + figure("own", "twin")), computed(course)) == (2, 0)
+    course.write("n.txt", "2")
+    assert (computed(course), value(course)) == (2, 2)
+
+
 def test_a_changed_figure_is_seen_at_the_same_size_and_time(course):
     file = own_figure(course, "value = 1")
     course.build(figure("own") + picture("g", size=4))
