@@ -8,15 +8,17 @@ from typing import Any
 
 from lessonkit.compute.blame import blame
 from lessonkit.compute.file_use import FileUse, Uses
-from lessonkit.compute.messages import Job
+from lessonkit.compute.messages import DIED, Job
 from lessonkit.compute.shots import Camera, Shot
+from lessonkit.faults import Place
 from lessonkit.figures.control import Control
 from lessonkit.figures.draw.chart import Chart
+from lessonkit.figures.draw.drawing import Drawing, Mark, is_text
 from lessonkit.figures.figure import Figure
 from lessonkit.figures.randomness import remember_generators
+from lessonkit.notes import note
 
 WORTH_SHARING = 0.3  # seconds of frames still to draw
-FRAMES_TO_TIME = 2  # the first also loads fonts and libraries, which the other processes inherit
 
 _shared_work: list[Callable[[int], tuple[Shot, Uses]]] = []  # reaches the pool by forking
 
@@ -38,30 +40,65 @@ def take_shots(
             frame = figure.frame(**setting) if by_keyword else figure.frame(*setting.values())
             return camera.shoot(frame)
 
+    first = shoot(0)  # it loads fonts and libraries, which any other processes then inherit
+    yield first
+    # A frame that rests on the ones before it would be wrong, so the first is drawn again, last.
+    checks = figure.any_order and len(settings) > 1 and bool(drawings_in(first))
     # Only a fork gives every process the very same data. A Chart needs to see every frame.
-    may_share = figure.any_order and job.cores > 1 and not Chart.made
-    may_share &= multiprocessing.get_start_method() == "fork"
-    for index in range(len(settings)):
+    may_share = figure.any_order and not Chart.made and multiprocessing.get_start_method() == "fork"
+    indices = [*range(1, len(settings)), *[0] * checks]
+    shots = shoot_each(shoot, indices, job.cores if may_share else 1, files)
+    yield from itertools.islice(shots, len(settings) - 1)
+    if checks:
+        compare(first, next(shots), job.specs[0].place)
+
+
+def drawings_in(shot: Shot) -> list[Drawing]:
+    return [content for content in shot.contents.values() if isinstance(content, Drawing)]
+
+
+def compare(first: Shot, again: Shot, place: Place) -> None:
+    """Words alone may well differ, as when a frame says how long it took."""
+    if shapes_in(first) != shapes_in(again):
+        raise ValueError(
+            "the first frame looks different when it is drawn again, after the others; "
+            "change nothing in the function that was made outside it, or set it in every frame"
+        )
+    if (first.readouts, drawings_in(first)) != (again.readouts, drawings_in(again)):
+        note(place, "the first frame has other text when it is drawn again, after the others")
+
+
+def shapes_in(shot: Shot) -> list[list[Mark]]:
+    return [[mark for mark in each.marks if not is_text(mark)] for each in drawings_in(shot)]
+
+
+def shoot_each(
+    shoot: Callable[[int], Shot], indices: list[int], cores: int, files: FileUse
+) -> Iterator[Shot]:
+    """In this process, until a frame's time shows that the rest are worth sharing."""
+    for done, index in enumerate(indices, 1):
         started = time.monotonic()
         yield shoot(index)
-        rest = range(index + 1, len(settings))
-        is_slow = (time.monotonic() - started) * len(rest) > WORTH_SHARING
-        if may_share and is_slow and index + 1 >= FRAMES_TO_TIME and len(rest) > 1:
-            yield from share(shoot, rest, job.cores, files)
+        rest = len(indices) - done
+        if cores > 1 and rest > 1 and (time.monotonic() - started) * rest > WORTH_SHARING:
+            yield from share(shoot, indices[done:], cores, files)
             return
 
 
 def share(
-    shoot: Callable[[int], Shot], indices: range, cores: int, files: FileUse
+    shoot: Callable[[int], Shot], indices: list[int], cores: int, files: FileUse
 ) -> Iterator[Shot]:
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     _shared_work.append(lambda index: (shoot(index), files.so_far()))
     # No shutdown, which would wait for frames after a fault. The pool ends with the worker.
     pool = ProcessPoolExecutor(min(cores, len(indices)))
-    for shot, uses in pool.map(do_shared_work, indices):
-        files.add(uses)
-        yield shot
+    try:
+        for shot, uses in pool.map(do_shared_work, indices):
+            files.add(uses)
+            yield shot
+    except BrokenProcessPool:
+        raise RuntimeError(DIED) from None
 
 
 def do_shared_work(index: int) -> tuple[Shot, Uses]:

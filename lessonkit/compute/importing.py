@@ -14,7 +14,8 @@ from importlib.machinery import (
 )
 from importlib.util import decode_source, find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType
+from typing import Any
 
 from lessonkit.faults import ContentError, Fault, Place
 
@@ -50,16 +51,23 @@ def open_folder(folder: Path, content: Path) -> None:
         import_module(PACKAGE_NAME)
 
 
-def run_file(file: Path, as_script: bool) -> ModuleType:
-    if not as_script:
-        return import_module(f"{PACKAGE_NAME}.{file.stem}")
+def run_as_module(file: Path) -> dict[str, Any]:
+    return vars(import_module(f"{PACKAGE_NAME}.{file.stem}"))
+
+
+def run_as_main(file: Path, **names: Any) -> dict[str, Any]:
+    """The script's variables. It can use `names` without importing them."""
     spec = spec_from_file_location("__main__", file, loader=SourceLoader("__main__", str(file)))
     assert spec and spec.loader
     module = sys.modules["__main__"] = module_from_spec(spec)
-    vars(module).update(__spec__=None, __package__=PACKAGE_NAME, display=lambda *shown: None)
+    vars(module).update(names, __spec__=None, __package__=PACKAGE_NAME)
     sys.argv = [str(file)]
-    spec.loader.exec_module(module)
-    return module
+    try:
+        spec.loader.exec_module(module)
+    except SystemExit as ending:  # as in `sys.exit(main())`
+        if ending.code:
+            raise
+    return vars(module)
 
 
 def top_level(tree: ast.AST) -> Iterator[ast.AST]:

@@ -5,19 +5,23 @@ import io
 import os
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import matplotlib
-
-from lessonkit.compute.importing import names_defined, open_folder, parse, run_file, top_level
+from lessonkit.compute.importing import (
+    names_defined,
+    open_folder,
+    parse,
+    run_as_main,
+    run_as_module,
+    top_level,
+)
 from lessonkit.faults import ContentError, Fault, Place, suggest
-from lessonkit.figures import interact
+from lessonkit.figures import interact, notebook
 from lessonkit.figures.figure import Figure
 from lessonkit.kinds import image_rank, layers, pca, spectrum
 from lessonkit.model import FigureSpec
+from lessonkit.notes import note
 from lessonkit.project import Project
 
 Kind = Callable[..., Any]
@@ -27,6 +31,11 @@ BUILT_IN: dict[str, Kind] = {
     "pca": pca.figure,
     "spectrum": spectrum.figure,
 }
+NEED_A_WINDOW = ("matplotlib.animation", "matplotlib.widgets")
+ONLY_A_STILL = (
+    "matplotlib's animations and widgets cannot run in a page, so this is a still; "
+    "draw it in a function, and give that to interact"
+)
 
 
 def find_kind(spec: FigureSpec, project: Project) -> Kind:
@@ -35,7 +44,7 @@ def find_kind(spec: FigureSpec, project: Project) -> Kind:
     for file in filter(Path.is_file, project.figure_files(spec.kind)):
         open_folder(folder, project.content)
         if may_define_figure(parse(file)):
-            return figure_function(vars(run_file(file, as_script=False)), file, "")
+            return figure_function(run_as_module(file), file)
         return lambda: run_script(file)
     if spec.kind not in BUILT_IN:
         advice = suggest(spec.kind, [*BUILT_IN, *sorted(f.stem for f in folder.glob("[!_]*.py"))])
@@ -57,25 +66,20 @@ def may_define_figure(tree: ast.Module) -> bool:
     return not plots and bool({"figure", "*"} & (imported | names_defined(tree)))
 
 
-def figure_function(namespace: dict[str, Any], file: Path, printed: str) -> Kind:
+def figure_function(namespace: dict[str, Any], file: Path) -> Kind:
     function = namespace.get("figure")
     if callable(function) and not interact.cells:
         return function  # type: ignore[no-any-return]
-    return lambda: figure_of_script(namespace, file, printed)
+    return lambda: figure_of_script(namespace, file, printed="")
 
 
 def run_script(file: Path) -> Figure:
     """As in a notebook: in the file's own folder, and with no window."""
     os.chdir(file.parent)
-    matplotlib.use("module://lessonkit.figures.pyplot_backend")
-    matplotlib.use = lambda *_, **__: None  # a script's own choice of window does not matter here
-    if b"ipywidgets" in file.read_bytes() and find_spec("ipywidgets"):  # as in @widgets.interact
-        ours = {"interact": interact.interact, "interactive": interact.interactive}
-        for name in ("ipywidgets", "ipywidgets.widgets"):
-            vars(import_module(name)).update(ours, interact_manual=interact.interact)
+    notebook.stand_in(file.read_bytes())
     with redirect_stdout(io.StringIO()) as printed:
-        module = run_file(file, as_script=True)
-    return figure_of_script(vars(module), file, printed.getvalue())
+        namespace = run_as_main(file, display=notebook.display)
+    return figure_of_script(namespace, file, printed.getvalue())
 
 
 def figure_of_script(namespace: dict[str, Any], file: Path, printed: str) -> Figure:
@@ -84,8 +88,10 @@ def figure_of_script(namespace: dict[str, Any], file: Path, printed: str) -> Fig
             return cell.as_figure(namespace)
         case [_, _, *_]:
             cause = "a file is one figure, and this calls interact more than once; split it"
-        case _ if any(type(v).__module__.startswith("ipywidgets.") for v in namespace.values()):
+        case _ if any(map(notebook.is_widget, namespace.values())):
             cause = "these widgets need a kernel; give them to interact, as its keywords"
         case _:
+            if any(type(value).__module__ in NEED_A_WINDOW for value in namespace.values()):
+                note(Place(file, 1), ONLY_A_STILL)
             return interact.script_figure(namespace, printed)
     raise ContentError(Fault(Place(file, 1), cause))

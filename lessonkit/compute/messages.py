@@ -8,6 +8,8 @@ from lessonkit.faults import Fault
 from lessonkit.model import FigureSpec
 from lessonkit.project import Project
 
+DIED = "the figure's process died, perhaps out of memory; give it less to do"
+
 
 class Job(NamedTuple):
     specs: list[FigureSpec]  # one to compute, or any number to check

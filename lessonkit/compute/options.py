@@ -12,6 +12,8 @@ from lessonkit.faults import ContentError, Fault, OptionError, suggest
 from lessonkit.files import locate
 from lessonkit.model import FLAGS, FigureSpec, Typed
 
+DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+
 
 class BlockOptions(NamedTuple):
     """What every block takes, unless its kind has a parameter of the same name."""
@@ -22,18 +24,20 @@ class BlockOptions(NamedTuple):
 
 
 def convert_options(
-    kind: Callable[..., Any], spec: FigureSpec, content: Path, note: Callable[[Path], None]
+    kind: Callable[..., Any], spec: FigureSpec, content: Path, note_read: Callable[[Path], None]
 ) -> tuple[dict[str, Any], BlockOptions]:
     listed = inspect.signature(kind).parameters.values()
     parameters = {p.name: p for p in listed if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
-    hints = get_type_hints(BlockOptions) | {name: guess(p) for name, p in parameters.items()}
+    hints = get_type_hints(BlockOptions) | {
+        name: hint_from_default(p) for name, p in parameters.items()
+    }
     hints |= get_type_hints(getattr(kind, "func", kind), include_extras=True)
     known = [*parameters, *BlockOptions._fields]
     options, faults = {}, []
 
     def find_file(name: str) -> Path:
-        note(spec.place.file.parent / name)  # a file put here later would win
-        note(file := locate(name, [spec.place.file.parent, content], content, place))
+        note_read(spec.place.file.parent / name)  # a file put here later would win
+        note_read(file := locate(name, [spec.place.file.parent, content], content, place))
         return file
 
     for name, typed in spec.options.items():
@@ -60,7 +64,7 @@ def convert_options(
     return options, BlockOptions(**block)
 
 
-def guess(parameter: inspect.Parameter) -> Any:
+def hint_from_default(parameter: inspect.Parameter) -> Any:
     """With no hint, an option is of its default's type."""
     default = parameter.default
     if isinstance(default, list | tuple):
@@ -123,9 +127,7 @@ def convert_scalar(text: str, hint: Any) -> Any:
             raise ValueError("is not a whole number; write one, such as 8")
         return int(text.replace("_", ""))
     if hint is float:
-        if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", text) or math.isinf(
-            float(text)
-        ):
+        if not DECIMAL.fullmatch(text) or math.isinf(float(text)):
             raise ValueError("is not a number; write one, such as 0.5")
         return float(text)
     if hint is not str:

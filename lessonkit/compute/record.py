@@ -8,15 +8,16 @@ import matplotlib.figure
 
 from lessonkit.compute.encoder import Encoder
 from lessonkit.compute.options import BlockOptions
-from lessonkit.compute.shots import Content, Pixels, Shot, as_table, plain
+from lessonkit.compute.shots import Content, Pixels, Shot, as_table, empty_view, plain
 from lessonkit.compute.stills import choose_stills
 from lessonkit.computed import FigureData, FrameData, PanelData
 from lessonkit.controls import frame_of, indices_of
 from lessonkit.faults import suggest
 from lessonkit.figures.control import Control, control_data, nearest
 from lessonkit.figures.draw import layers
-from lessonkit.figures.draw.drawing import Box, Drawing, Mark, Point, to_svg, union
+from lessonkit.figures.draw.drawing import BLANK, Box, Drawing, Mark, Point, to_svg, union
 from lessonkit.figures.figure import Figure, Frame
+from lessonkit.figures.interact import NOTHING_DRAWN
 from lessonkit.store import EntryWriter
 
 
@@ -93,10 +94,14 @@ class Recorder:
             alt=" ".join(filter(None, [self.block.alt, shot.alt])),
         )
         self.data["frames"].append(frame)
-        for name, content in shot.contents.items():
-            self.contents.setdefault(name, []).append(self.reduced(content, frame, name))
+        # A cell may draw more figures in some frames than in others.
+        for name in dict.fromkeys([*self.contents, *shot.contents]):
+            if name not in self.contents:
+                self.contents[name] = [BLANK] * (len(self.data["frames"]) - 1)
+            self.contents[name].append(self.reduced(shot.contents.get(name, BLANK), frame, name))
 
     def reduced(self, content: Content, frame: FrameData, name: str) -> Any:
+        """As little of it as must be held until the last frame."""
         if isinstance(content, Pixels):
             self.encoder.submit(content.levels, content.signed, frame["images"], name)
             return content.levels.shape[1::-1], content.brightest, content.handle
@@ -147,24 +152,27 @@ class Recorder:
             )
 
     def finish_chart(self, panel: PanelData, drawings: list[Drawing]) -> None:
-        if len(drawings) > 1 and not any(drawing.has_data for drawing in drawings):
+        if not (drawn := [drawing for drawing in drawings if drawing.marks or drawing.has_data]):
+            raise ValueError(NOTHING_DRAWN)
+        if len(drawings) > 1 and not any(drawing.has_data for drawing in drawn):
             raise ValueError("nothing is drawn on the axes in any frame; plot something on them")
-        left, top, right, bottom = union({drawing.box for drawing in drawings})
+        left, top, right, bottom = union({drawing.box for drawing in drawn})
         box = math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
 
         def store(marks: list[Mark]) -> str:
-            return self.writer.add(to_svg(marks, box, drawings[0].font), ".svg")
+            return self.writer.add(to_svg(marks, box, drawn[0].font), ".svg")
 
         backdrop, own, overlay = layers.split([drawing.marks for drawing in drawings])
         if len(drawings) == 1:  # a still is one image
             backdrop, own = [], [backdrop]
         panel.update({"sort": "chart", "width": box[2] - box[0], "height": box[3] - box[1]})
-        panel["text_size"] = drawings[self.data["start"]].text_size
+        panel["text_size"] = drawings[self.data["start"]].text_size or drawn[0].text_size
         panel["backdrop"] = store(backdrop) if backdrop else None
         panel["overlay"] = store(overlay) if overlay else None
         for frame, marks, drawing in zip(self.data["frames"], own, drawings, strict=True):
             frame["images"][panel["name"]] = store(marks)
-            frame["views"][panel["name"]]["handle"] = share_of(drawing.handle, box)
+            view = frame["views"].setdefault(panel["name"], empty_view())
+            view["handle"] = share_of(drawing.handle, box)
             frame["alt"] = frame["alt"] or drawing.description
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from lessonkit import limits
 from lessonkit.compute import Cancelled, Supervision
 from lessonkit.compute.cache import Cache
-from lessonkit.compute.messages import Ended, Finished, Job, Message, Printed, Progress, Wrote
+from lessonkit.compute.messages import DIED, Ended, Finished, Job, Message, Printed, Progress, Wrote
 from lessonkit.compute.progress import progress_bar
 from lessonkit.compute.runner import CORES, shared_runner
 from lessonkit.computed import Computed
@@ -17,7 +17,6 @@ from lessonkit.model import FigureSpec
 FRAMES_TO_JUDGE_SIZE = 24
 SINGLE_FILE_GROWTH = 1 + 4 / 3  # every asset once more, in base64
 TICK = 0.03  # seconds between looks at whether the build is cancelled
-DIED = "the figure's process died, perhaps out of memory; give it less to do"
 
 
 class Schedule:

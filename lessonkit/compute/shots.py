@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from lessonkit.computed import ViewData
 from lessonkit.figures.draw.chart import Chart
+from lessonkit.figures.draw.contents import open_figures
 from lessonkit.figures.draw.drawing import Drawing, Point
 from lessonkit.figures.draw.formula import Formula
 from lessonkit.figures.draw.picture import Picture
@@ -39,11 +40,11 @@ class Shot(NamedTuple):
 
 
 class Camera:
-    """Make it just before the first frame."""
+    """Takes one figure's shots. What is on a Chart when the camera is made is in every frame."""
 
     def __init__(self) -> None:
         self.sorts: dict[str, str] = {}
-        self.earlier_figures = set(pyplot_figures())
+        self.earlier_figures = set(open_figures())
         for chart in Chart.made:
             chart.frames.begin()
 
@@ -57,7 +58,9 @@ class Camera:
         taken = {
             name: take(name, panel, frame.handles.get(name)) for name, panel in frame.panels.items()
         }
-        sorts = {name: sort_of(content) for name, (content, _) in taken.items()}
+        # A cell's panels are drawn already, and their number may change from frame to frame.
+        named = (name for name, panel in frame.panels.items() if not isinstance(panel, Drawing))
+        sorts = {name: sort_of(taken[name][0]) for name in named}
         self.sorts = self.sorts or sorts
         if sorts != self.sorts:
             raise ValueError(
@@ -66,8 +69,8 @@ class Camera:
             )
         self.close_figures(frame)
         return Shot(
-            contents={name: taken[name][0] for name in self.sorts},
-            views={name: taken[name][1] for name in self.sorts},
+            contents={name: taken[name][0] for name in self.sorts or taken},
+            views={name: taken[name][1] for name in self.sorts or taken},
             readouts={str(label): str(text) for label, text in frame.readouts.items()},
             values=plain(frame.values),
             table=as_table(frame.table),
@@ -75,32 +78,24 @@ class Camera:
         )
 
     def close_figures(self, frame: Frame) -> None:
-        for figure in set(pyplot_figures()) - self.earlier_figures:
+        for figure in set(open_figures()) - self.earlier_figures:
             is_shown = any(figure is panel for panel in frame.panels.values())
             if not is_shown and any(axes.has_data() for axes in figure.axes):
                 raise ValueError("what pyplot has drawn is not shown; give its figure as a panel")
             sys.modules["matplotlib.pyplot"].close(figure)
 
 
-def pyplot_figures() -> list[matplotlib.figure.Figure]:
-    """The current one stays current."""
-    pyplot = sys.modules.get("matplotlib.pyplot")
-    if not (pyplot and pyplot.get_fignums()):
-        return []
-    current = pyplot.gcf()
-    figures = [pyplot.figure(number) for number in pyplot.get_fignums()]
-    pyplot.figure(current)
-    return figures
+def empty_view() -> ViewData:
+    return ViewData(title="", key=None, tex="", handle=None)
 
 
 def take(name: str, panel: Any, handle: Handle) -> tuple[Content, ViewData]:
-    view = ViewData(title="", key=None, tex="", handle=None)
+    view = empty_view()
     if isinstance(panel, np.ndarray):
         panel = Picture(panel)
-    if isinstance(panel, Picture | Chart):
-        view["title"] = str(panel.title or name.replace("_", " ").capitalize())
     match panel:
         case Picture(pixels):
+            view["title"] = str(panel.title or name.replace("_", " ").capitalize())
             view["key"] = panel.key
             is_float = pixels.dtype.kind == "f" and not panel.signed
             brightest = float(pixels.max()) if is_float else None
@@ -124,9 +119,9 @@ def take(name: str, panel: Any, handle: Handle) -> tuple[Content, ViewData]:
 
 def pixel_point(handle: Sequence[Any], shape: tuple[int, ...]) -> Point:
     column, row = handle[:2]
-    return shape[1] / 2 if column is None else column + 0.5, shape[
-        0
-    ] / 2 if row is None else row + 0.5
+    x = shape[1] / 2 if column is None else column + 0.5
+    y = shape[0] / 2 if row is None else row + 0.5
+    return x, y
 
 
 def sort_of(content: Content) -> str:

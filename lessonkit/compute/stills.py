@@ -11,11 +11,10 @@ from lessonkit.faults import OptionError
 def choose_stills(data: FigureData, asked: Sequence[str]) -> list[int]:
     """Each one asked for is a value, such as "8", or settings, such as "k=8&noise=0.1"."""
     try:
-        return list(dict.fromkeys(find_frame(data, settings_in(text)) for text in asked)) or usual(
-            data
-        )
+        frames = [find_frame(data, settings_in(text)) for text in asked]
     except NoFrame as error:
         raise OptionError("stills", f"stills: {error}") from None
+    return list(dict.fromkeys(frames)) or usual(data)
 
 
 def settings_in(text: str) -> dict[str, str]:

@@ -5,6 +5,7 @@ import os
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
@@ -56,12 +57,25 @@ def run(job: Job, pipe: Connection) -> None:
     os.chdir(job.folder)
     site_language.set(job.language)
     seed_everything()
+    show_warnings_once()
     files = FileUse(job.project, lambda path: channel.send(Wrote(path)))
     with suppress(BrokenPipeError):  # the host was killed
         try:
             channel.send(check(job, files) if job.only_checks else compute(job, files, channel))
         except ContentError as error:
             channel.send(Finished(faults=tuple(error.faults)))
+
+
+def show_warnings_once() -> None:
+    """Not once a frame: Python forgets them whenever matplotlib changes the filters."""
+    show, seen = warnings.showwarning, set()
+
+    def show_if_new(message: Any, category: Any, file: str, line: int, *more: Any) -> None:
+        if (key := (str(message), file, line)) not in seen:
+            seen.add(key)
+            show(message, category, file, line, *more)
+
+    warnings.showwarning = show_if_new  # type: ignore[assignment]
 
 
 def check(job: Job, files: FileUse) -> Finished:

@@ -24,7 +24,7 @@ class Control:
 
     values: Positions | Mapping[str, Any]
     label: str = ""
-    format: str | Callable[[Any], str] = ""  # for each value, as in "{:.0%}"
+    format: str | Callable[[Any], str] = ""  # for each value, as in "{:.0%}" or ".0%"
     marks: Mapping[float, str] = field(default_factory=dict)  # values to point out on a slider
 
     @property
@@ -93,8 +93,10 @@ def is_number(value: Any) -> bool:
 
 
 def labels_of(values: list[Any], form: str | Callable[[Any], str]) -> list[str]:
+    if callable(form):
+        return list(map(form, values))
     if form:
-        return [form.format(value) if isinstance(form, str) else form(value) for value in values]
+        return [form.format(value) if "{" in form else format(value, form) for value in values]
     if all(isinstance(value, Real) and not isinstance(value, bool) for value in values):
         # As few digits as tell the values apart. A whole number keeps them all.
         for digits in range(4, 18):

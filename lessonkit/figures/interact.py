@@ -3,21 +3,27 @@
 import inspect
 import io
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
 from functools import partial, wraps
+from numbers import Number
 from types import SimpleNamespace
 from typing import Any
 
-import matplotlib.figure
-from matplotlib.artist import Artist
+import matplotlib
 
 from lessonkit.figures.control import Control, named_controls
-from lessonkit.figures.draw.plot import all_axes, has_content, marks_of
+from lessonkit.figures.draw.contents import figures_in, has_content, open_figures
+from lessonkit.figures.draw.drawing import BLANK
 from lessonkit.figures.figure import Figure, Frame
+from lessonkit.figures.pyplot_backend import keep_and_close, take_drawings
+from lessonkit.figures.shared_figures import SharedFigures
 from lessonkit.figures.widgets import NO_START, is_fixed, read_control
 
-LABELLED = re.compile(r"(\S[^:=\n]{0,39}?)(?:: +| *= *)(\S.*)")  # "Error: 3%", or "n = 4"
+# "Error: 3%" or "n = 4", but not "n >= 4" or "n == 4".
+LABELLED = re.compile(r"([^:=\s][^:=]{0,39}?)(?:: +| *(?<![<>!~])=(?![=>]) *)(\S.*)")
+TERMINAL_STYLE = re.compile(r"\x1b\[[\d;]*m")  # bold or coloured output
+NOTHING_DRAWN = "nothing is drawn; draw with pyplot, or return a matplotlib figure"
 
 cells: list["Cell"] = []  # those of the file that this process runs
 
@@ -30,10 +36,13 @@ def interact(function: Callable[..., Any] | None = None, /, **controls: Any) -> 
     return function
 
 
-def interactive(function: Callable[..., Any], /, **controls: Any) -> SimpleNamespace:
+def interactive(
+    function: Callable[..., Any], _options: object = None, /, **controls: Any
+) -> SimpleNamespace:
     """Cells often go on to lay out the widget that this returns, which does nothing here."""
     interact(function, **controls)
-    return SimpleNamespace(children=[SimpleNamespace(layout=SimpleNamespace())])
+    parts = [SimpleNamespace(layout=SimpleNamespace()) for _ in range(len(cells[-1].controls) + 1)]
+    return SimpleNamespace(children=parts, layout=SimpleNamespace())
 
 
 class Cell:
@@ -53,33 +62,24 @@ class Cell:
         named_controls(self.controls, function)  # too many are refused at the author's own line
 
     def as_figure(self, namespace: Mapping[str, Any]) -> Figure:
-        from lessonkit.figures import pyplot_backend
-
-        # Outside the function, a cell may make a figure that the function then changes.
-        made = list(
-            dict.fromkeys([*pyplot_backend.open_figures(), *figures_in(namespace.values())])
-        )
-        pyplot_backend.take_drawings()
-        fixed_marks = marks_in(made)
-        left_over: set[Artist] = set()
+        shared = SharedFigures([*open_figures(), *figures_in(namespace.values())])
+        take_drawings()  # what was drawn outside the function is in no frame
 
         @wraps(self.function)
         def frame(**settings: Any) -> Frame:
-            nonlocal left_over
-            for figure in made:
-                figure.stale = False
-            with redirect_stdout(io.StringIO()) as printed:
-                result = self.function(**settings, **self.fixed)
-            for figure in dict.fromkeys([*(f for f in made if f.stale), *figures_in([result])]):
-                pyplot_backend.keep(figure, close=True)
-            if left_over & (marks := marks_in(made) - fixed_marks):
-                raise ValueError(
-                    "this draws over the frame before, on a figure that all frames share; "
-                    "make the figure inside the function, or clear its axes first"
-                )
-            left_over = marks
+            shared.begin_frame()
+            with matplotlib.rc_context():  # a style that one frame sets is not the next one's
+                with redirect_stdout(io.StringIO()) as printed:
+                    result = self.function(**settings, **self.fixed)
+                    if isinstance(result, str | Number):  # a notebook shows it too
+                        print(result)
+                for figure in dict.fromkeys([*shared.end_frame(), *figures_in([result])]):
+                    keep_and_close(figure)
+                drawings = take_drawings()
+            if not drawings and printed.getvalue().strip():  # as in "a must be less than b"
+                drawings = [BLANK]
             values = result if isinstance(result, Mapping) else {}
-            return as_frame(pyplot_backend.take_drawings(), printed.getvalue(), values)
+            return as_frame(drawings, printed.getvalue(), values)
 
         return Figure(self.controls, frame, self.start, any_order=True)
 
@@ -99,9 +99,7 @@ def parameters_of(function: Callable[..., Any], given: Mapping[str, Any]) -> dic
 
 def script_figure(namespace: Mapping[str, Any], printed: str) -> Figure:
     """The still of a script that has run."""
-    from lessonkit.figures import pyplot_backend
-
-    drawings = pyplot_backend.take_drawings()
+    drawings = take_drawings()
     made_without_pyplot = [f for f in figures_in(namespace.values()) if has_content(f)]
     frame = as_frame(list(drawings or made_without_pyplot), printed, {})
     return Figure(frame=lambda: frame)
@@ -109,25 +107,14 @@ def script_figure(namespace: Mapping[str, Any], printed: str) -> Figure:
 
 def as_frame(panels: list[Any], printed: str, values: Mapping[str, Any]) -> Frame:
     if not panels:
-        raise ValueError("nothing is drawn; draw with pyplot, or return a matplotlib figure")
+        raise ValueError(NOTHING_DRAWN)
     names = ["plot", *(f"plot_{number}" for number in range(2, len(panels) + 1))]
     return Frame(dict(zip(names, panels, strict=True)), as_readouts(printed), values=values)
 
 
 def as_readouts(printed: str) -> dict[str, str]:
     """Lines that each have a label are readouts of their own. Other output stays as printed."""
+    printed = TERMINAL_STYLE.sub("", printed)
     lines = [LABELLED.fullmatch(line.rstrip()) for line in printed.splitlines() if line.strip()]
     labelled = {line[1].strip(): line[2] for line in lines if line}
     return labelled if len(labelled) == len(lines) else {"": printed.strip("\n")}
-
-
-def figures_in(things: Iterable[Any]) -> list[matplotlib.figure.Figure]:
-    """Those among `things`, or in a tuple or list among them, such as `figure, axes`."""
-    items = (
-        item for thing in things for item in (thing if isinstance(thing, tuple | list) else [thing])
-    )
-    return list(dict.fromkeys(item for item in items if isinstance(item, matplotlib.figure.Figure)))
-
-
-def marks_in(figures: Iterable[matplotlib.figure.Figure]) -> set[Artist]:
-    return {mark for figure in figures for axes in all_axes(figure) for mark in marks_of(axes)}

@@ -1,40 +1,55 @@
 """The matplotlib backend of scripts and cells. What they show or save becomes a panel."""
 
-import os
-from typing import Any
+from typing import NamedTuple
 
 import matplotlib.figure
-from matplotlib import pyplot
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import FigureManagerBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
+from lessonkit.figures.draw.contents import added_to, has_content, open_figures
 from lessonkit.figures.draw.drawing import Drawing
-from lessonkit.figures.draw.plot import all_axes, draw_plot, has_content, marks_of
-
-_drawn: list[tuple[set[Artist], Drawing]] = []  # with the artists of each
+from lessonkit.figures.draw.plot import draw_plot
 
 
-def keep(figure: matplotlib.figure.Figure, close: bool = False) -> None:
+class Kept(NamedTuple):
+    figure: matplotlib.figure.Figure
+    artists: set[Artist]
+    name: str | None  # that it was saved under
+    drawing: Drawing
+
+
+_kept: list[Kept] = []
+
+
+def keep(figure: matplotlib.figure.Figure, name: str | None = None) -> None:
     """A figure that is saved, then drawn on further and shown, counts once."""
-    if has_content(figure):
-        everywhere = all_axes(figure)
-        artists = {mark for axes in everywhere for mark in marks_of(axes)} or {figure}
-        _drawn[:] = [earlier for earlier in _drawn if not earlier[0] <= artists | {figure}]
-        _drawn.append((artists, draw_plot(figure)))
-    if close:
-        pyplot.close(figure)
+    if not has_content(figure):
+        return
+    new = Kept(figure, added_to(figure), name, draw_plot(figure))
+    for index, old in reversed(list(enumerate(_kept))):
+        if old.figure is figure:
+            is_saved_anew = name and old.name and name != old.name
+            if old.drawing == new.drawing or (old.artists <= new.artists and not is_saved_anew):
+                _kept[index] = new._replace(name=name or old.name)
+                return
+            break
+    _kept.append(new)
 
 
-def open_figures() -> list[matplotlib.figure.Figure]:
-    return [pyplot.figure(number) for number in pyplot.get_fignums()]
+def keep_and_close(figure: matplotlib.figure.Figure) -> None:
+    """As in a notebook, whatever is plotted next starts a new figure."""
+    from matplotlib import pyplot  # a build with no script never pays for it
+
+    keep(figure)
+    pyplot.close(figure)
 
 
 def take_drawings() -> list[Drawing]:
     """All that was shown, saved or left open since the last call."""
     FigureManager.pyplot_show()
-    drawings = [drawing for _, drawing in _drawn]
-    _drawn.clear()
+    drawings = [kept.drawing for kept in _kept]
+    _kept.clear()
     return drawings
 
 
@@ -44,16 +59,16 @@ class FigureManager(FigureManagerBase):
 
     @classmethod
     def pyplot_show(cls, *, block: bool | None = None) -> None:
-        """As in a notebook, whatever is plotted next starts a new figure."""
-        for figure in open_figures():
-            keep(figure, close=True)
+        if block is not False:  # as from `pause`, after which a script draws on in the same window
+            for figure in open_figures():
+                keep_and_close(figure)
 
 
 class FigureCanvas(FigureCanvasAgg):
     manager_class = FigureManager
 
-    def print_figure(self, filename: Any, *arguments: Any, **options: Any) -> Any:
-        """A build leaves no picture files among the author's sources."""
-        if isinstance(filename, str | os.PathLike):
-            return keep(self.figure)
-        return super().print_figure(filename, *arguments, **options)
+    def draw_idle(self) -> None:
+        """There is no window to refresh."""
+
+    def start_event_loop(self, timeout: float = 0) -> None:
+        """Nobody is there to watch a pause, or to click."""

@@ -38,6 +38,10 @@ def frames(course, source):
         "plt.savefig('out/a.png'); plt.close()",
         "plt.savefig('a.png'); plt.grid(); plt.show()",
         "import matplotlib; matplotlib.use('TkAgg'); figure = plt.gcf(); figure.show()",
+        "plt.savefig('a.png'); plt.savefig('a.pdf'); plt.savefig('b.png')",
+        "made = plt.gcf(); plt.show(); made.savefig('out/a.png')",
+        "plt.pause(600); plt.plot([1, 0]); plt.waitforbuttonpress()",
+        "import sys; sys.exit(plt.show())",
     ],
 )
 def test_a_script_is_one_still_however_it_ends(course, ending):
@@ -50,7 +54,16 @@ def test_a_script_is_one_still_however_it_ends(course, ending):
     assert os.listdir(course.content / "figures") == ["cell.py"]  # noqa: PTH208
 
 
-@pytest.mark.parametrize("between", ["plt.show()", "plt.figure()", "plt.savefig('a'); plt.clf()"])
+@pytest.mark.parametrize(
+    "between",
+    [
+        "plt.show()",
+        "plt.figure()",
+        "plt.savefig('a'); plt.clf()",
+        "plt.switch_backend('agg'); plt.show()",
+        "display(plt.gcf()); plt.close()",
+    ],
+)
 def test_each_figure_of_a_script_is_a_panel(course, between):
     (frame,) = frames(
         course, f"plt.plot([1]); plt.title('A'); {between}; plt.plot([2]); plt.title('B')"
@@ -101,6 +114,11 @@ def widget(**attributes):
         ((0, 10, 5), 10, [0, 5, 10], 10),
         ((0.0, 0.3), 0.25, [0, 0.1, 0.2, 0.25, 0.3], 0.25),
         ((-0.3, 0.3, 0.3), NO_START, [-0.3, 0, 0.3], 0),
+        ((0, 10, 4), 10, [0, 4, 8, 10], 10),
+        ((0.01, 0.03), 0.015, [0.01, 0.015, 0.02, 0.03], 0.015),
+        (0.01, NO_START, [-0.01, 0, 0.01, 0.02, 0.03], 0.01),
+        (["a", "b"], 3, ["a", "b"], NO_START),
+        (IntSlider(2, 0, 4, 2), NO_START, [0, 2, 4], 2),
         (1, NO_START, [-1, 0, 1, 2, 3], 1),
         (0, NO_START, [0, 1], 0),
         (True, NO_START, [False, True], True),
@@ -143,6 +161,15 @@ def test_controls_are_read_as_ipywidgets_reads_them(given, default, values, star
             5,
             "draws over the frame before",
         ),
+        ("_, ax = plt.subplots()\ninteract(lambda n=1: ax.text(0, 0, n))", 5, "draws over"),
+        ("y = []\ninteract(lambda n=1: y.append(n) or plt.plot(y))", 5, "is drawn again"),
+        (
+            "_, ax = plt.subplots(); ax.plot([1, 9])\n"
+            "def f(log=False): ax.set_title(log); log and ax.set_yscale('log')\ninteract(f)",
+            5,
+            "is drawn again",
+        ),
+        ("interact(lambda n=1: print(n))", 4, "nothing is drawn"),
         ("def f(n): plt.plot([n]); plt.title('$\\\\fracc$')\ninteract(f, n=1)", 4, "fracc"),
     ],
 )
@@ -170,10 +197,12 @@ def test_slow_frames_are_shared_and_all_see_the_same_unseeded_data(course):
     source = """
         import os, random, time
         data, rng = os.urandom(4).hex(), np.random.default_rng()
+        old, own = np.random.RandomState(), random.Random()
         @interact(n=(1, 8))
         def show(n):
             plt.plot([n]); time.sleep(0.06)
-            noise = [r.random() for r in (rng, np.random, random, np.random.default_rng())]
+            new = np.random.default_rng(), np.random.RandomState()
+            noise = [r.random() for r in (rng, np.random, random, own, *new)] + [old.randn()]
             return {"data": data, "noise": noise, "process": os.getpid()}
         """
     values = [frame["values"] for frame in frames(course, source)]
@@ -205,3 +234,79 @@ def test_printed_text_and_labels_stay_text(course):
     (frame,) = frames(course, source)
     assert frame["readouts"] == {"": text} and "</text>" not in course.page()
     assert text in texts(whole(course, frame)) and "$x<y$" not in texts(whole(course, frame))
+
+
+def test_a_comparison_is_not_taken_for_a_label(course):
+    (frame,) = frames(course, r"plt.plot([0]); print('n >= 1'); print('\033[1mn == 2\033[0m')")
+    assert frame["readouts"] == {"": "n >= 1\nn == 2"}
+
+
+def test_a_figure_saved_under_two_names_is_two_panels(course):
+    source = "plt.plot([0])\nfor name in 'AB': plt.title(name); plt.savefig(name)\nplt.show()"
+    (frame,) = frames(course, source)
+    titles = [{"A", "B"} & set(texts(course.page(name))) for name in frame["images"].values()]
+    assert titles == [{"A"}, {"B"}]
+
+
+def test_a_style_that_one_frame_sets_does_not_reach_the_next(course):
+    source = """
+        @interact(n=(1, 2), large=False)
+        def show(n, large):
+            if large: plt.rc("font", size=20)
+            plt.plot([n])
+        """
+    shown = [whole(course, frame) for frame in frames(course, source)]
+    assert ["font-size:20px" in svg for svg in shown] == [False, True, False, True]
+
+
+@pytest.mark.parametrize(("layout", "end"), [("None", "fig.tight_layout()"), ("'constrained'", "")])
+def test_a_shared_figure_may_be_laid_out_in_each_frame(course, layout, end):
+    source = f"""
+        fig, both = plt.subplots(1, 2, layout={layout})
+        @interact(n=(1, 3))
+        def show(n):
+            for ax in both: ax.clear(); ax.plot([0, 90**n])
+            {end}
+        """
+    assert len({frame["images"]["plot"] for frame in frames(course, source)}) == 3
+
+
+def test_frames_may_draw_more_figures_or_only_say_why_they_draw_none(course):
+    source = """
+        @interact(n=(0, 2))
+        def show(n):
+            for name in "AB"[:n]: plt.figure(); plt.plot([n]); plt.title(name)
+            if not n: return "Nothing to show"
+        """
+    made = frames(course, source)
+    titles = [
+        [{"A", "B"} & set(texts(whole(course, frame, panel))) for panel in ("plot", "plot_2")]
+        for frame in made
+    ]
+    assert titles == [[set(), set()], [{"A"}, set()], [{"A"}, {"B"}]]
+    assert made[0]["readouts"] == {"": "Nothing to show"}
+
+
+@pytest.mark.parametrize(
+    ("source", "note"),
+    [
+        (
+            "from matplotlib.widgets import Slider; slider = Slider(plt.gca(), 'a', 0, 1)",
+            "cannot run in a page",
+        ),
+        (
+            "seen = []\ninteract(lambda n=0: seen.append(plt.plot([n])) or len(seen))",
+            "has other text when it is drawn again",
+        ),
+    ],
+)
+def test_what_may_not_be_as_the_author_meant_gets_a_note(course, source, note):
+    define(course, source)
+    assert note in course.build().err
+
+
+def test_a_warning_is_printed_once_and_a_missing_font_not_at_all(course):
+    source = "plt.rc('font', family='No such font')\ninteract(lambda n=0: plt.plot(np.log([0, 2])))"
+    define(course, source)
+    warning, _its_line = course.start().communicate(timeout=60)[1].splitlines()
+    assert "divide by zero" in warning

@@ -30,6 +30,7 @@ def computed(course, source, **options):
         (Control([-1, 0.5, 20000]), "slider", [-1, 0.5, 20000], ["−1", "0.5", "20000"]),
         (Control([1.00001, 1.00002]), "slider", [1.00001, 1.00002], ["1.00001", "1.00002"]),
         (Control([0.1], format="{:.0%}"), "slider", [0.1], ["10%"]),
+        (Control([0.1], format=".0%"), "slider", [0.1], ["10%"]),
         (Control([False, True]), "tick", [False, True], ["False", "True"]),
         (Control({"low": 1, "high": 2}), "choice", [1, 2], ["low", "high"]),
         (Control([min, max]), "choice", ["min", "max"], ["min", "max"]),

@@ -8,6 +8,7 @@ import re
 import numpy as np
 import pytest
 from drawn import texts, whole
+from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 from PIL import Image, ImageFilter
 from support import figure
@@ -15,6 +16,7 @@ from support import figure
 from lessonkit.figures.draw import layers
 from lessonkit.figures.draw.drawing import Mark, overlap, to_svg
 from lessonkit.figures.draw.plot import draw_plot
+from lessonkit.palette import INK, KEPT
 
 GRID = np.add.outer(np.sin(np.arange(12) / 2), np.arange(9) / 9)
 NOISE = np.random.default_rng(0).normal(size=(2, 60_000))
@@ -31,6 +33,8 @@ PLOTS = {
     ),
     "tall picture": lambda ax: ax.imshow(np.arange(900)[:, None] % 9 == [0, 4], aspect="auto"),
     "smooth picture": lambda ax: ax.imshow(GRID, interpolation="bicubic"),
+    "fading picture": lambda ax: ax.imshow(GRID, alpha=np.indices(GRID.shape)[1] / 8),
+    "picture on the figure": lambda ax: ax.figure.figimage(np.ones((400, 500)), zorder=9),
     "contours": lambda ax: ax.contourf(GRID),
     "mesh": lambda ax: ax.pcolormesh(GRID, shading="gouraud"),
     "crowd": lambda ax: ax.plot(*NOISE, "."),
@@ -101,12 +105,73 @@ def test_black_text_on_a_pale_ground_stays_black_on_the_dark_page(page, ground):
     assert text < 40 and pale > 140
 
 
+def bar_for_picked_colours(ax):
+    ax.figure.colorbar(ScalarMappable(cmap="Greys"), ax=ax)
+    ax.plot([0, 1], color="0.1")
+
+
+def legend_beside_a_colour_map(ax):
+    ax.scatter([0, 1], [0, 1], c=[0, 1])
+    ax.plot([0, 1], "k", label="black")
+    ax.legend(bbox_to_anchor=(1, 1.2))
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        bar_for_picked_colours,
+        legend_beside_a_colour_map,
+        lambda ax: ax.twinx().scatter([0, 1], [0, 1], c=[0, 1]),
+        lambda ax: ax.figure.add_subplot(polar=True).scatter([0, 1], [0, 1], c=[0, 1]),
+        lambda ax: ax.figure.add_subplot(projection="3d").scatter(0, 0, 0, c=1),
+    ],
+)
+def test_a_figure_stays_light_all_over_where_its_axes_alone_cannot(page, draw):
+    light, dark = (np.asarray(seen(page, plotted(draw), scheme)) for scheme in ("light", "dark"))
+    assert np.array_equal(light, dark)
+
+
+def test_a_colour_bar_keeps_its_tips_and_its_figure_follows_the_theme():
+    made = plotted(lambda ax: ax.figure.colorbar(ax.imshow(GRID), extend="both"))
+    styles = " ".join(mark.style for mark in draw_plot(made).marks)
+    assert "fill:#440154" in styles and "fill:#fde725" in styles and "var(--ink)" in styles
+
+
+def test_a_black_cut_out_shows_on_the_dark_page(page):
+    made = plotted(lambda ax: ax.imshow([[[0, 0, 0, 255], [0, 0, 0, 0]]]))
+    stroke, ground = brightness(seen(page, made, "dark"), 0.512, 0.505)
+    assert stroke < 40 and ground > 200
+
+
+def test_drawing_leaves_the_figure_as_it_was():
+    made = plotted(PLOTS["crowd"])
+    draw_plot(made)
+    made.axes[0].lines[0].set_data([0], [0])
+    marks = draw_plot(made).marks
+    assert marks[0].style == "fill:var(--paper)" and not any("<image" in m.markup for m in marks)
+
+
+def test_text_on_one_of_the_sites_colours_is_pale():
+    marks = draw_plot(
+        plotted(lambda ax: ax.pie([1], colors=[KEPT], autopct="%d", textprops={"c": INK}))
+    ).marks
+    assert [mark.style.split(";")[0] for mark in marks if ">100<" in mark.markup] == [
+        "fill:var(--paper)"
+    ]
+
+
+def many_scatters(ax):
+    for each in ax.figure.subplots(3, 3).flat:
+        each.scatter(*NOISE[:, :1000], 1 + np.arange(1000) % 9)
+
+
 @pytest.mark.parametrize(
     "draw",
     [
         lambda ax: ax.scatter(*NOISE, 3, NOISE[0]),
         lambda ax: ax.plot(*NOISE.cumsum(axis=1)),
         lambda ax: ax.imshow(np.random.default_rng(0).normal(size=(2000, 2000))),
+        many_scatters,
         lambda ax: ax.pcolormesh(NOISE.reshape(300, -1)),
     ],
 )
@@ -155,6 +220,8 @@ def built(course, before, each_frame, result="Frame({'p': chart})", positions="[
         "chart.line([0, 1], [0, k], label=f'own {k}'); chart.legend()",
         "chart.line([0, 1], [0, k], label=f'own {k}'); chart.axes.legend()",
         "note.set_text(f'own {k}')",
+        "chart.axes.figure.text(0, 0, f'own {k}')",
+        "chart.axes.figure.suptitle(f'own {k}')",
     ],
 )
 def test_each_frame_shows_its_own_change_to_a_chart(course, change, limits):
@@ -177,6 +244,24 @@ def test_a_mark_stays_where_its_frame_had_it(course, move):
     drawn = (course.page(frame["images"]["p"]) for frame in built(course, before, move))
     first, second, third = (float(re.search(r'(?:d="M|cx=")([\d.]+)', svg)[1]) for svg in drawn)
     assert third - second == pytest.approx(second - first, abs=0.1) and third > first
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "chart.axes.get_xticklabels()[0].set_fontsize(20 + k)",
+        "word.set_fontsize(20 + k); chart.axes.add_artist(word)",
+    ],
+)
+def test_each_frame_shows_its_own_font(course, change):
+    frames = built(course, "word = plt.Text(0, 0, 'a'); chart.axes.set_xticks([0])", change)
+    sizes = [re.findall(r"font-size:(2\d)px", whole(course, frame)) for frame in frames]
+    assert sizes == [["21"], ["22"], ["23"]]
+
+
+def test_a_legend_is_only_in_the_frame_that_made_it(course):
+    frames = built(course, "pass", "chart.dots(k, k, label='name'); k == 1 and chart.legend()")
+    assert ["name" in texts(whole(course, frame)) for frame in frames] == [True, False, False]
 
 
 def test_long_names_and_a_colour_bar_leave_the_plot_its_room(course):

@@ -14,23 +14,20 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.text import Text
 
+from lessonkit.figures.draw.contents import all_axes
 from lessonkit.figures.draw.drawing import SITE_FONT, Box, Drawing, grown, union
+from lessonkit.figures.draw.grounds import needs_light_ground
 from lessonkit.figures.draw.layout import Layout
-from lessonkit.figures.draw.plot import (
-    Handle,
-    all_axes,
-    draw_figure,
-    handle_point,
-    is_crowded,
-    needs_light_ground,
-)
+from lessonkit.figures.draw.pixels import is_crowded
+from lessonkit.figures.draw.plot import Handle, draw_figure, handle_point
 from lessonkit.figures.draw.renderer import Renderer
 from lessonkit.figures.draw.theme import TEXT_SIZE
 
-MAY_HOLD_NUMBERS = {np.ndarray, np.ma.MaskedArray, Path, list, tuple}
+MAY_CHANGE_IN_PLACE = {np.ndarray, np.ma.MaskedArray, FontProperties, Path, list, tuple}
 LATE_CHANGE = (
     "this frame changes the chart's title, axes, legend or earlier marks, and the frames before it "
     "did not; set them in every frame, or make a new Chart in each"
@@ -46,6 +43,8 @@ class ChartFrames:
         """All that is on the chart now is in every frame."""
         self.begun, self.everywhere = True, all_axes(self.axes.figure)
         self.fixed = {artist for axes in self.everywhere for artist in axes.get_children()}
+        self.fixed_on_figure = set(self.axes.figure.get_children())
+        self.had_legend = self.layout.legend is not None
         self.settings = self.current_settings()
         labels = [axis.label for axes in self.everywhere for axis in (axes.xaxis, axes.yaxis)]
         self.watched = [a for a in (*self.fixed, *labels) if not isinstance(a, Axis | Axes)]
@@ -125,6 +124,11 @@ class ChartFrames:
                     mark.remove()
             if marks:
                 axes.set_prop_cycle(color=self.colours)
+        for artist in set(self.axes.figure.get_children()) - self.fixed_on_figure:
+            if not (self.had_legend and artist is self.layout.legend):
+                artist.remove()
+        if not self.had_legend:
+            self.layout.legend = None
 
 
 def settings_of(axes: Axes) -> list[object]:
@@ -138,25 +142,32 @@ def settings_of(axes: Axes) -> list[object]:
         for ticks in (axis.major, axis.minor):
             settings += [ticks.locator, ticks.formatter]
         settings += [axis.get_tick_params("major"), axis.get_tick_params("minor")]
+        settings.append({look_of(tick.label1) for tick in axis.majorTicks})
     return settings
+
+
+def look_of(text: Text) -> tuple[object, ...]:
+    return str(text.get_color()), text.get_fontweight(), text.get_fontsize(), text.get_rotation()
 
 
 def snapshot(mark: Artist, axes: Axes) -> Artist:
     """A copy that stays as the mark is now, whatever later frames do to it or to its arrays."""
     kept = copy.copy(mark)
-    own = {name: value for name, value in vars(mark).items() if type(value) in MAY_HOLD_NUMBERS}
+    own = {name: value for name, value in vars(mark).items() if type(value) in MAY_CHANGE_IN_PLACE}
     vars(kept).update({name: copied(value) for name, value in own.items()})
     transform = Artist.get_transform(mark)
-    if transform is not axes.transData and transform.contains_branch(axes.transData):
-        before: Any = (transform - axes.transData).frozen()
-        kept.set_transform(before + axes.transData)
+    # The axes' own part of it is settled only after the last frame.
+    last = axes.transData if transform.contains_branch(axes.transData) else axes.transAxes
+    if transform is not last and transform.contains_branch(last):
+        before: Any = (transform - last).frozen()
+        kept.set_transform(before + last)
     if isinstance(kept, Text):
         kept.set_parse_math(False)
     return kept
 
 
 def copied(value: Any) -> Any:
-    if isinstance(value, np.ndarray):
+    if isinstance(value, np.ndarray | FontProperties):
         return value.copy()
     if type(value) in (list, tuple):
         return type(value)(map(copied, value))
@@ -173,8 +184,8 @@ def draw_chart(axes: Axes, layout: Layout) -> tuple[Renderer, Box]:
         for text in figure.findobj(Text):
             text.set_parse_math(False)
         renderer = draw_figure(figure, whole_markers=True)
-    drawn = grown(union(mark.box for mark in renderer.marks), 1) if renderer.marks else (0, 0, 0, 0)
-    return renderer, union([(0, 0, *renderer.size), drawn])
+    own, drawn = (0, 0, *renderer.size), renderer.extent()
+    return renderer, union([own, grown(drawn, 1)]) if drawn else own
 
 
 def draw_whole(axes: Axes, layout: Layout, handle: Handle) -> Drawing:

@@ -31,6 +31,14 @@ class Drawing(NamedTuple):
     has_data: bool = True
 
 
+BLANK = Drawing((), (0, 0, 0, 0), MEASURED_FONT, 0, description="No chart.", has_data=False)
+
+
+def is_text(mark: Mark) -> bool:
+    """Plain words, or the outline of a formula."""
+    return mark.markup.startswith(("<text", "<path aria-label"))
+
+
 def union(boxes: Iterable[Box]) -> Box:
     left, top, right, bottom = zip(*boxes, strict=True)
     return min(left), min(top), max(right), max(bottom)

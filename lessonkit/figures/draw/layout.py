@@ -17,7 +17,7 @@ from matplotlib.legend import Legend
 from matplotlib.ticker import LogLocator, MaxNLocator
 from matplotlib.transforms import IdentityTransform
 
-from lessonkit.figures.draw.plot import all_axes
+from lessonkit.figures.draw.contents import all_axes
 from lessonkit.figures.draw.renderer import Renderer
 from lessonkit.figures.draw.theme import CHARACTER_WIDTH, LINE_HEIGHT, apply_chart_style
 from lessonkit.figures.draw.ticks import ROUND_STEPS, simplify_ticks, tick_labels

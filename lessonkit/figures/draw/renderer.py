@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from lessonkit.figures.draw import svg_parts
 from lessonkit.figures.draw.colours import AREA, LINE, as_hex
-from lessonkit.figures.draw.drawing import OWN_ID, Box, Mark, grown, shared
+from lessonkit.figures.draw.drawing import OWN_ID, Box, Mark, grown, shared, union
 from lessonkit.figures.draw.paint import Painter, opacity
 from lessonkit.figures.draw.svg_parts import path_data
 
@@ -35,7 +35,7 @@ class Renderer(RendererBase):
     ) -> None:
         """With `whole_markers`, a marker on the edge of its axes is not cut in half."""
         super().__init__()
-        self.size, self.unit = (width, height), 72 / dpi
+        self.size, self.dpi, self.unit = (width, height), dpi, 72 / dpi
         self.to_points = np.array(
             [[self.unit, 0, 0], [0, -self.unit, height * self.unit], [0, 0, 1]]
         )
@@ -45,6 +45,7 @@ class Renderer(RendererBase):
         )
         self.whole_markers = whole_markers
         self.marks: list[Mark] = []
+        self.ground: Mark | None = None
         self.text_sizes: Counter[float] = Counter()
         self.painter = Painter()
 
@@ -53,6 +54,17 @@ class Renderer(RendererBase):
         other = copy.copy(self)
         other.marks, other.painter = [], self.painter.copy()
         return other
+
+    def lay_ground(self, colour: str) -> None:
+        """A background with no edge. All that is drawn on it keeps its colours in both themes."""
+        everywhere = '<rect x="-9999" y="-9999" width="99999" height="99999"/>'
+        self.ground = Mark(everywhere, f"fill:{colour}", self.reach)
+        self.marks.append(self.ground)
+        self.painter.exact_grounds.append(self.reach)
+
+    def extent(self) -> Box | None:
+        boxes = [mark.box for mark in self.marks if mark is not self.ground]
+        return union(boxes) if boxes else None
 
     def placed(self, transform: Transform) -> Transform:
         if transform.is_affine:
@@ -69,12 +81,8 @@ class Renderer(RendererBase):
         (x0, y0), (x1, y1) = (rectangle.get_points() * self.unit).tolist()
         top, bottom = sorted(self.size[1] * self.unit - y for y in (y0, y1))
         left, right = sorted((x0, x1))
-        return f"M{left:.2f} {top:.2f}H{right:.2f}V{bottom:.2f}H{left:.2f}z", (
-            left,
-            top,
-            right,
-            bottom,
-        )
+        data = f"M{left:.2f} {top:.2f}H{right:.2f}V{bottom:.2f}H{left:.2f}z"
+        return data, (left, top, right, bottom)
 
     def add(
         self, markup: str, style: str, box: Box, clip: tuple[str, Box], define: str = ""
@@ -90,14 +98,10 @@ class Renderer(RendererBase):
     ) -> None:
         face = None if rgbFace is None or not opacity(gc, rgbFace) else rgbFace
         hatch = gc.get_hatch_path()
-        if (
-            face is None
-            and hatch is None
-            and not (gc.get_linewidth() and opacity(gc, gc.get_rgb()))
-        ):
+        is_line = face is None and hatch is None
+        if is_line and not (gc.get_linewidth() and opacity(gc, gc.get_rgb())):
             return
         clip, transform = self.clip_of(gc), self.placed(transform)
-        is_line = face is None and hatch is None
         cleaned = path.cleaned(
             transform,
             remove_nans=True,
@@ -270,11 +274,7 @@ def circle(path: Path, transform: Transform) -> str:
         return ""
     (a, b, x), (c, d, y), _ = transform.get_matrix().tolist()
     radius = float(np.asarray(path.vertices)[0, 1] / CIRCLE[0, 1])
-    if (
-        b
-        or c
-        or abs(abs(a) - abs(d)) > 1e-9
-        or np.abs(path.vertices - radius * CIRCLE).max() > 1e-9
-    ):
+    is_distorted = b or c or abs(abs(a) - abs(d)) > 1e-9
+    if is_distorted or np.abs(path.vertices - radius * CIRCLE).max() > 1e-9:
         return ""
     return f'<circle cx="{x:.2f}" cy="{y:.2f}" r="{abs(a * radius):.2f}"/>'

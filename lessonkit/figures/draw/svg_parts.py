@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 LETTERS = {1: "M", 2: "L", 3: "Q", 4: "C"}  # by matplotlib's codes
-LONG_LINE = 30  # points. One decimal is enough for a longer path, and saves a fifth of its size
+LONG_LINE = 30  # vertices. One decimal is enough for a longer path, and saves a fifth of its size
 LARGE_PNG = 60_000  # bytes. A picture that needs more is a photograph, which WebP keeps as well
 SHARP_FROM = 400  # pixels. A smaller picture is enlarged by repeating, so no browser blurs it
 
