@@ -23,11 +23,8 @@ from lessonkit.parse.syntax.spans import lift_spans
 from lessonkit.parse.syntax.state import ChapterState, Reading
 from lessonkit.parse.unread import unread_names
 from lessonkit.text import read_text
-from lessonkit.tokens import TOKEN
+from lessonkit.tokens import CONTROL_CHARACTERS, TOKEN
 
-# Python-Markdown marks its own placeholders with two of these. Colour codes come with text
-# pasted from a terminal.
-CONTROL_CHARACTERS = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\ufeff]")
 CHAPTER_NUMBER = re.compile(r"(?:[0-9]{1,4}[a-z]?|[^\W\d_]|[IVX]+|[A-Z][0-9]+)(?:\.[0-9]{1,4})*")
 
 

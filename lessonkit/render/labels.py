@@ -1,6 +1,6 @@
 r"""Find what a \ref or an \eqref means."""
 
-from lessonkit.faults import Advice, ContentError, Fault, Place, suggest
+from lessonkit.faults import Advice, ContentError, Fault, Place
 from lessonkit.model import Chapter, Label, Lesson, Reference
 
 WITHHELD = "is in a solution that is withheld; move it out of the solution, or this into one"
@@ -9,11 +9,14 @@ WITHHELD = "is in a solution that is withheld; move it out of the solution, or t
 class Labels:
     def __init__(self, lesson: Lesson) -> None:
         self.by_name: dict[str, list[tuple[Chapter, Label]]] = {}
+        self.figures: dict[str, Chapter] = {}
         for chapter in (*lesson.chapters, *lesson.drafts):
             for label in chapter.labels:
                 self.by_name.setdefault(label.name, []).append((chapter, label))
+                if label.counter == "figure":
+                    self.figures.setdefault(label.name, chapter)
         self.faulty = [chapter for chapter in lesson.chapters if chapter.unread]
-        self.advice = Advice()
+        self.advice, self.advice_on_figures = Advice(), Advice()
 
     def may_be_hidden(self, name: str) -> bool:
         """By a fault that is reported already."""
@@ -47,14 +50,9 @@ class Labels:
 
     def unknown_figure(self, name: str) -> str:
         """Why the site has no figure with this id."""
-        figures = {
-            label.name: home
-            for pairs in self.by_name.values()
-            for home, label in pairs
-            if label.counter == "figure"
-        }
-        if not (home := figures.get(name)):
-            return f"no figure has the id '{name}'; {suggest(name, figures)}"
+        if not (home := self.figures.get(name)):
+            advice = self.advice_on_figures.on(name, self.figures, "give a figure block that id")
+            return f"no figure has the id '{name}'; {advice}"
         return f"the figure '{name}' {in_draft(home) if home.draft else WITHHELD}"
 
     def unknown(self, name: str, source: Chapter) -> str:

@@ -46,6 +46,7 @@ def library(course):
             "[see @eckart1936;\n@doi:10.1/g&v, p. 3; *and* $x$]",
             "(see Eckart and Young 1936; Golub et al. 2013, p. 3; and x)",
         ),
+        ("[@eckart1936, @doi:10.1/g&v]", "(Eckart and Young 1936; Golub et al. 2013)"),
         ("They [-@eckart1936] did.", "They (1936) did."),
         ("By @eckart1936.", "By Eckart and Young (1936)."),
         ("[1][@eckart1936]", "[1](Eckart and Young 1936)"),
@@ -135,6 +136,11 @@ def test_as_reference_managers_write_it(course, entry, cited, work):
     article = course.article()
     assert text_of(article.partition("</p>")[0]) == f"({cited})"
     assert listed(article) == [work]
+
+
+def test_control_characters_cannot_pass_for_a_slot(course):
+    course.write("references.bib", "@ misc{k, title = {A\x02m7\x03\x1b[0m}}\n@Comment as typed")
+    assert listed(course.article("[@k]")) == ["“Am7.” n.d."]
 
 
 def test_works_that_would_be_cited_alike_get_letters(course):

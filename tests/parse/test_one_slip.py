@@ -1,5 +1,7 @@
 """One slip gives one fault, at its cause, and hides no other slip."""
 
+import difflib
+
 import pytest
 from support import picture
 
@@ -93,6 +95,15 @@ def test_one_slip(course, right, slip, fault):
     write(course, fault.partition(":")[0], right, slip)
     (line,) = course.faults()
     assert line.startswith(fault)
+
+
+def test_only_the_first_of_many_unknown_names_are_searched_for(course, monkeypatch):
+    searches = []
+    monkeypatch.setattr(difflib, "get_close_matches", lambda *a, **_: searches.append(a))
+    course.write("references.bib", "@misc{k, title = {A}}")
+    lines = (f"\\ref{{a{i}}} {{{{ b{i}.k }}}} [@c{i}]" for i in range(200))
+    assert len(course.faults("\n".join(lines))) == 600
+    assert len(searches) == 60
 
 
 def test_other_slips_are_still_found_and_the_settings_come_first(course):

@@ -11,6 +11,7 @@ from lessonkit.notes import taking_notes
 from lessonkit.parse.memory import recall, remember
 from lessonkit.store import Store
 from lessonkit.text import read_text
+from lessonkit.tokens import CONTROL_CHARACTERS
 
 
 class Bibliography(NamedTuple):
@@ -35,7 +36,7 @@ def parse_bibliography(file: Path, settings: Settings) -> Bibliography:
     from lessonkit.tex import Typesetter
 
     with taking_notes() as notes:
-        entries, faults = read_entries(read_text(file), file)
+        entries, faults = read_entries(CONTROL_CHARACTERS.sub("", read_text(file)), file)
     typesetter = Typesetter(dict(settings.macros))
     works: dict[str, Work | None] = {}
     first = {entry.key: entry for entry in reversed(entries)}

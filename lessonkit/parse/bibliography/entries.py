@@ -55,7 +55,7 @@ def read_entries(text: str, file: Path) -> tuple[list[Entry], list[Fault]]:
         source, place = text[counted : following.start()], Place(file, line)
         parser = Parser(source, macros=strings)
         try:
-            _, body = next(iter(parser), (None, None))
+            command, body = next(iter(parser), ("comment", ("", [])))
             if STRAY_FIELD.match(source, parser.pos):
                 raise PybtexSyntaxError("a } ends it before its last field", parser)
         except PybtexSyntaxError as error:
@@ -64,7 +64,7 @@ def read_entries(text: str, file: Path) -> tuple[list[Entry], list[Fault]]:
             position = following.start()
             continue
         position = counted + parser.pos
-        if body and kind != "string":
+        if (kind := command.lower()) not in ("comment", "preamble", "string"):
             fields: dict[str, list[str]] = {}
             for name, parts in body[1]:
                 fields.setdefault(name.lower(), []).append(" ".join("".join(parts).split()))

@@ -22,7 +22,7 @@ ITEM = re.compile(
     r"\s*(?P<before>(?:[^@`$<]*\s)?)(?P<year>-?)@(?P<key>\w(?:[^\s,]*[\w+])?)(?P<after>.*?)\s*",
     re.S,
 )
-SEMICOLON = re.compile(r";(?=[^;]*@)")
+BETWEEN_ITEMS = re.compile(r";(?=[^;]*@)|,(?=\s*-?@)")
 NO_FILE = "there is no references.bib in the content folder, so {} stays as typed"
 
 
@@ -33,7 +33,7 @@ def add_citations(
 
     `lift` reads the words around a key, given their line.
     """
-    items = [ITEM.fullmatch(part) for part in SEMICOLON.split(typed[1:-1])]
+    items = [ITEM.fullmatch(part) for part in BETWEEN_ITEMS.split(typed[1:-1])]
     if not all(items) or typed[1:-1].lower() in link_names(state.source):
         return None
     if not state.reading.has_bibliography:
