@@ -1,8 +1,10 @@
 """Time lessonkit beside its peers, and print Markdown tables. `run.py edits` runs one part."""
 
+import statistics
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import work
@@ -30,6 +32,10 @@ def builds(scratch: Path) -> Iterator[Row]:
     )
     yield compare("Three core figures, 64×64 photo", ours, "script", script)
     yield compare("The whole lesson", lesson, "the 64×64 script", script)
+    spawned, forked = medians(
+        3, cold(BUILD, whole, LESSONKIT_START_METHOD="spawn"), cold(BUILD, whole)
+    )
+    yield compare("The whole lesson, without `fork`", spawned, "with it", forked)
     large = work.core(scratch / "large", 512)
     commands = (BUILD, peer("script"), peer("plotly"))
     ours, script, plotly = medians(3, *(cold(command, large) for command in commands))
@@ -74,9 +80,19 @@ def edits(scratch: Path) -> Iterator[Row]:
     for name, folder in projects.items():
         ours, theirs = medians(15, after_edit(BUILD, folder), zensical)
         yield compare(f"`build.py`, {name}", ours, "Zensical", theirs)
-        with served(folder) as save:
-            ours, theirs = medians(9, save, zensical)
+        with served(folder) as preview:
+            ours, theirs = medians(9, preview.save_prose, zensical)
         yield compare(f"`serve`, {name}", ours, "Zensical", theirs)
+
+
+def saves(scratch: Path) -> Iterator[Row]:
+    yield "`serve` after an edit to one figure of the lesson", "Until the page reloads"
+    files = sorted(work.lesson(scratch).glob("content/figures/[a-z]*.py"))
+    with served(scratch) as preview:
+        times = medians(3, *(partial(preview.save_code, file) for file in files))
+    yield f"The median of {len(files)} figures", f"{statistics.median(times):.2f} s"
+    for time, file in sorted(zip(times, files, strict=True))[:-4:-1]:
+        yield f"`{file.name}`, among the three slowest", f"{time:.2f} s"
 
 
 def others(scratch: Path) -> Iterator[Row]:
@@ -90,8 +106,8 @@ def others(scratch: Path) -> Iterator[Row]:
     ):
         folder, command = make(scratch / make.__name__), BUILD + options
         times = medians(3, cold(command, folder), after_edit(command, folder))
-        with served(folder, *options) as save:
-            times += medians(3, save)
+        with served(folder, *options) as preview:
+            times += medians(3, preview.save_prose)
         yield task, *(f"{time:.2f} s" for time in times)
 
 
@@ -102,7 +118,7 @@ def page(scratch: Path) -> Iterator[Row]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (builds, cells, edits, others, page)}
+    parts = {part.__name__: part for part in (builds, cells, edits, saves, others, page)}
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:
             for index, row in enumerate(parts[name](Path(scratch))):

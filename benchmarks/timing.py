@@ -1,5 +1,6 @@
 """Time whole processes, as someone at a terminal would."""
 
+import json
 import os
 import shutil
 import statistics
@@ -15,6 +16,7 @@ import psutil
 from work import ROOT
 
 BUILD = [sys.executable, str(ROOT / "build.py")]
+NEWS = ".lessonkit/news"
 ENVIRONMENT = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
 Trial = Callable[[], float]
 
@@ -25,11 +27,11 @@ def medians(rounds: int, *trials: Trial) -> list[float]:
     return [statistics.median(column) for column in zip(*results[1:], strict=True)]
 
 
-def seconds(command: list[str], folder: Path) -> float:
+def seconds(command: list[str], folder: Path, **variables: str) -> float:
     # Pipes would also wait for any helper process that is still closing down.
-    quiet = subprocess.DEVNULL
+    quiet, environment = subprocess.DEVNULL, ENVIRONMENT | variables
     started = time.perf_counter()
-    subprocess.run(command, cwd=folder, env=ENVIRONMENT, stdout=quiet, stderr=quiet, check=True)
+    subprocess.run(command, cwd=folder, env=environment, stdout=quiet, stderr=quiet, check=True)
     return time.perf_counter() - started
 
 
@@ -38,10 +40,10 @@ def clear(folder: Path) -> None:
         shutil.rmtree(folder / name, ignore_errors=True)
 
 
-def cold(command: list[str], folder: Path) -> Trial:
+def cold(command: list[str], folder: Path, **variables: str) -> Trial:
     def trial() -> float:
         clear(folder)
-        return seconds(command, folder)
+        return seconds(command, folder, **variables)
 
     return trial
 
@@ -61,9 +63,37 @@ def after_edit(command: list[str], folder: Path, file: str = "content/index.md")
     return trial
 
 
+class Served:
+    """Trials that last from a save until the server gives out the new page."""
+
+    def __init__(self, folder: Path, address: str) -> None:
+        self.folder, self.address = folder, address
+
+    def fetch(self, path: str = "") -> bytes:
+        page: bytes = build_opener(ProxyHandler({})).open(self.address + path).read()
+        return page
+
+    def save_prose(self) -> float:
+        time.sleep(0.5)
+        started = time.perf_counter()
+        word = edit(self.folder / "content/index.md")
+        while word not in self.fetch():
+            time.sleep(0.004)
+        return time.perf_counter() - started
+
+    def save_code(self, file: Path) -> float:
+        """The figure is computed again, and open pages are told to reload."""
+        time.sleep(0.5)
+        before = news = json.loads(self.fetch(NEWS))
+        started = time.perf_counter()
+        file.write_text(f"{file.read_text(encoding='utf-8')}EDIT = {started}\n", encoding="utf-8")
+        while news["site"] == before["site"]:
+            news = json.loads(self.fetch(f"{NEWS}?after={news['version']}"))
+        return time.perf_counter() - started
+
+
 @contextmanager
-def served(folder: Path, *options: str) -> Iterator[Trial]:
-    """A trial that lasts from a save until the server gives out the new page."""
+def served(folder: Path, *options: str) -> Iterator[Served]:
     command = [*BUILD, "serve", "--port", "0", *options]
     with subprocess.Popen(
         command,
@@ -75,18 +105,8 @@ def served(folder: Path, *options: str) -> Iterator[Trial]:
     ) as server:
         assert server.stdout
         address = next(word for line in server.stdout for word in line.split() if "://" in word)
-        fetch = build_opener(ProxyHandler({})).open
-
-        def trial() -> float:
-            time.sleep(0.5)
-            started = time.perf_counter()
-            word = edit(folder / "content/index.md")
-            while word not in fetch(address).read():
-                time.sleep(0.004)
-            return time.perf_counter() - started
-
         try:
-            yield trial
+            yield Served(folder, address)
         finally:
             server.terminate()
 
