@@ -7,13 +7,13 @@ import pytest
 from support import ROOT
 
 EXAMPLE = re.compile(r"(?ms)^(`{3,})(?:markdown|toml|bibtex|csv|python) (\S+)\n(.*?)^\1$")
+DOCUMENTS = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+EXAMPLES = {file.name: EXAMPLE.findall(file.read_text(encoding="utf-8")) for file in DOCUMENTS}
 
 
-@pytest.mark.parametrize(
-    "name", ["writing", "course", "figures", "custom-figures", "tables", "maths"]
-)
+@pytest.mark.parametrize("name", [name for name, examples in EXAMPLES.items() if examples])
 def test_the_examples_build(course, name):
-    examples = EXAMPLE.findall((ROOT / f"docs/{name}.md").read_text(encoding="utf-8"))
+    examples = EXAMPLES[name]
     shutil.copytree(ROOT / "content/data", course.content / "data")
     for _, file, text in examples:
         course.write(file, text)
@@ -25,7 +25,7 @@ def test_the_examples_build(course, name):
 def test_links_between_the_documents_exist():
     links = [
         file.parent / target
-        for file in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+        for file in DOCUMENTS
         for prose in [re.sub(r"(?s)(`+).*?\1", "", file.read_text(encoding="utf-8"))]
         for target in re.findall(r"\]\(([^():#]+)[)#]", prose)
     ]
