@@ -1,7 +1,7 @@
 """The templates folder: Jinja2 pages, and the stylesheets, scripts and fonts that they name."""
 
 import posixpath
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -21,11 +21,22 @@ from lessonkit.render.addresses import data_address, split_address
 from lessonkit.store import Store
 from lessonkit.text import read_text
 
+# A copy of one of these from version 0.1 cannot work today. Each is known by words only it holds.
+OUTDATED = {
+    "figure.html": "moving_panels",
+    "figure.css": ".panels > .chart",
+    "math.css": "url(fonts/math.woff2)",
+    "offline.html": "window.embeddedPictures",
+    "slider.js": "img[data-label]",
+}
+
 
 class Theme:
     """A project's own file wins over the shipped one of the same name."""
 
     def __init__(self, project: Project, store: Store) -> None:
+        if faults := list(outdated_copies(project.templates)):
+            raise ContentError(*faults)
         self.store = store
         self.reading: set[str] = set()  # files whose addresses are being followed
         self.folders = (project.templates, SHIPPED / "templates")
@@ -144,6 +155,16 @@ class Theme:
             return self.follow(typed, name, Place(file, text.count("\n", 0, offset) + 1), address)
 
         return rewrite_css(text, readdress)
+
+
+def outdated_copies(folder: Path) -> Iterator[Fault]:
+    for name, words in OUTDATED.items():
+        if (file := folder / name).is_file() and words in (text := read_text(file)):
+            yield Fault(
+                Place(file, text.count("\n", 0, text.index(words)) + 1),
+                f"this copy is from lessonkit 0.1, and no longer fits the page; delete it, or "
+                f"make your changes again in a copy of {SHIPPED / 'templates' / name}",
+            )
 
 
 def colours() -> str:
