@@ -225,6 +225,7 @@
 	function present(figure) {
 		presented?.classList.remove("presented");
 		figure?.classList.add("presented");
+		document.documentElement.classList.toggle("presenting", !!figure);
 		(figure?.querySelector(".next") ?? presented?.querySelector(".present"))?.focus();
 		presented = figure;
 		if (figure) document.documentElement.requestFullscreen?.();
@@ -258,7 +259,7 @@
 	addEventListener("scroll", () => {
 		const links = all(".sections a");
 		const place = links.findLast(({ hash }) => target(hash).getBoundingClientRect().y < 200);
-		for (const link of links) link.ariaCurrent = link === place;
+		for (const link of links) link.ariaCurrent = link === place || null;
 	});
 	addEventListener("popstate", arrive);
 	addEventListener("pageshow", (event) => event.persisted && arrive());

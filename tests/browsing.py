@@ -122,7 +122,7 @@ class Handler(SimpleHTTPRequestHandler):
         return super().send_head()
 
     def copyfile(self, source, output):
-        output.write(source.read(self.server.stop_at))
+        output.write(source.read(self.server.stop_at if self.path.endswith(".html") else -1))
         if rest := source.read():
             self.server.released.wait()
             output.write(rest)
@@ -132,7 +132,7 @@ class Handler(SimpleHTTPRequestHandler):
 
 
 class Host(ThreadingHTTPServer):
-    """Until `released` is set, a request for which `holds` is true hangs, and so does a file past
+    """Until `released` is set, a request for which `holds` is true hangs, and so does a page past
     its first `stop_at` bytes."""
 
     request_queue_size = 64

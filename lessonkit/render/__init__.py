@@ -10,7 +10,7 @@ from lessonkit.faults import ContentError, Fault, Place
 from lessonkit.model import Asset, Lesson, Site
 from lessonkit.project import Project
 from lessonkit.render.addresses import Embedded, Relative
-from lessonkit.render.figures import data_file, published_data
+from lessonkit.render.data_files import data_file, published_data
 from lessonkit.render.links import Links
 from lessonkit.render.pages import Pages
 from lessonkit.render.theme import Theme

@@ -27,19 +27,21 @@ class Arrangement(NamedTuple):
     width: float
     heights: list[float]  # of each row
 
+    def scale_within(self, height: float) -> float:
+        """How far all must shrink to fit this height. Their titles do not shrink."""
+        return min(1, max(TITLE, height - TITLE * len(self.heights)) / sum(self.heights))
+
     def main_within(self, height: float) -> float:
-        """The main panel's width, once all have shrunk to fit this height."""
-        return self.cells[0].width * min(1, height / sum(self.heights))
+        return self.cells[0].width * self.scale_within(height)
 
     def areas(self, skipped: int) -> list[str]:
         """For CSS's grid-area. So many rows are left free under the main panel."""
         found = []
         for cell in self.cells:
             row = 1 + cell.row + (skipped if cell.row >= self.cells[0].rows else 0)
-            left, right = (
-                round(COLUMNS * edge / self.width) for edge in (cell.left, cell.left + cell.width)
-            )
-            found.append(f"{row}/{left + 2}/span {cell.rows}/span {max(1, right - left)}")
+            left = round(COLUMNS * cell.left / self.width)
+            span = int(COLUMNS * cell.width / self.width + 1e-6)  # equal panels stay equal
+            found.append(f"{row}/{left + 2}/span {cell.rows}/span {max(1, span)}")
         return found
 
 
@@ -48,7 +50,8 @@ def for_page(sizes: Sequence[Size], width: float, height: float) -> Arrangement:
 
     def cost(plan: Arrangement) -> float:
         below = sum(plan.heights[plan.cells[0].rows :])
-        return misfit(plan, sizes, 1) + 1.5 * below / height
+        # Of plans that fit equally well, the one with the fewest rows is the easiest to read.
+        return misfit(plan, sizes, 1) + 1.5 * below / height + 0.01 * len(plan.heights)
 
     return min(candidates(sizes, width, height), key=cost)
 
@@ -58,7 +61,7 @@ def for_screen(sizes: Sequence[Size], width: float, height: float) -> Arrangemen
     sizes = [Size(size.shape, 2 * size.best, 4 * size.most) for size in sizes]
     return min(
         candidates(sizes, width, height),
-        key=lambda plan: misfit(plan, sizes, min(1, height / sum(plan.heights))),
+        key=lambda plan: misfit(plan, sizes, plan.scale_within(height)),
     )
 
 

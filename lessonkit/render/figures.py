@@ -1,4 +1,4 @@
-"""A computed figure as its JSON file and as what the figure template needs."""
+"""A computed figure as the figure template needs it."""
 
 import math
 from bisect import bisect
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from lessonkit.computed import Computed, FigureData, FrameData, PanelData
+from lessonkit.computed import Computed, PanelData
 from lessonkit.controls import spelling
 from lessonkit.faults import ContentError, Fault
 from lessonkit.model import FigureSpec
@@ -26,34 +26,6 @@ COLUMN, WIDE, HEIGHT = 616, 1040, 440
 SCREEN = 1880, 1000
 SIDE = 500  # what the controls take there when they stand at the side
 SMALLEST_TEXT, BEST_TEXT, LARGEST_TEXT = 8.6, 15.5, 18
-
-
-def data_file(spec: FigureSpec) -> str:
-    return f"data/{spec.id}.json"
-
-
-def published_data(spec: FigureSpec, data: FigureData) -> dict[str, Any]:
-    panels = data["panels"]
-    formulas = [panel["name"] for panel in panels if panel["sort"] == "formula"]
-    overlays = {panel["name"]: panel["overlay"] for panel in panels if panel["overlay"]}
-
-    def published(frame: FrameData) -> dict[str, Any]:
-        fields: dict[str, Any] = {**frame}
-        del fields["views"], fields["table"]
-        if formulas:
-            fields["formulas"] = {name: frame["views"][name]["tex"] for name in formulas}
-        if frame["table"]:
-            fields["table"] = frame["table"]
-        return fields
-
-    return {
-        "id": spec.id,
-        "kind": spec.kind,
-        "values": data["values"],
-        "backdrops": {panel["name"]: panel["backdrop"] for panel in panels if panel["backdrop"]},
-        **({"overlays": overlays} if overlays else {}),
-        "frames": list(map(published, data["frames"])),
-    }
 
 
 class Text(NamedTuple):
@@ -146,6 +118,7 @@ class FigureView:
             ems, lines = room.formula_size(formula.room)
             return shown | {
                 "formula": formula,
+                "is_recast": len(set(map(room.build_of, set(formula.frames)))) > 1,
                 "ems": round(ems, 1),
                 "lines": round(lines, 1),
                 "size": Size(ems / (lines + 2), ems * 19, ems * 21),

@@ -17,7 +17,7 @@ from lessonkit.model import Chapter, FigureBlock, Lesson, Link
 from lessonkit.pictures import BadPicture
 from lessonkit.pictures.cleaning import clean_address
 from lessonkit.render.addresses import Relative, Target, page_named, split_address
-from lessonkit.render.figures import data_file
+from lessonkit.render.data_files import data_file
 from lessonkit.render.labels import WITHHELD, Labels, in_draft
 from lessonkit.render.linked_files import Copy, LinkedFiles
 from lessonkit.store import Store

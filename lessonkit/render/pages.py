@@ -14,7 +14,8 @@ from lessonkit.faults import ContentError, Fault
 from lessonkit.model import Chapter, FigureBlock, Heading, Lesson, Link
 from lessonkit.render.addresses import Embedded, Relative, data_address
 from lessonkit.render.contents import Contents, Entry
-from lessonkit.render.figures import FigureView, data_file
+from lessonkit.render.data_files import data_file
+from lessonkit.render.figures import FigureView
 from lessonkit.render.links import Links
 from lessonkit.render.overflow import with_focusable_tables, with_widths
 from lessonkit.render.single_file import Pictures, without_rare_fonts

@@ -39,13 +39,17 @@ def table_width(table: Sequence[Sequence[str]]) -> float:
     return sum(text_width(widest(cells)) + 1.4 for cells in zip_longest(*table, fillvalue=""))
 
 
+def build_of(mathml: str) -> tuple[int, frozenset[str]]:
+    """Its rows and its tall parts. Frames that differ only in their numbers have the same."""
+    return mathml.count("<mtr"), frozenset(TALL.findall(mathml))
+
+
 def largest_formulas(formulas: Iterable[str]) -> list[str]:
     """The two widest and the two tallest, since their sizes are only estimates."""
     # The longest of each build are measured: a short one with more rows may be the tallest.
     builds: dict[tuple[int, frozenset[str]], list[str]] = {}
     for mathml in dict.fromkeys(formulas):
-        build = mathml.count("<mtr"), frozenset(TALL.findall(mathml))
-        builds.setdefault(build, []).append(mathml)
+        builds.setdefault(build_of(mathml), []).append(mathml)
     sizes = {
         each: measure(fromstring(each)) for alike in builds.values() for each in longest(alike)
     }

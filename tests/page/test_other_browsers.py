@@ -7,10 +7,12 @@ import os
 import re
 import socket
 import subprocess
+import sys
 from http.client import HTTPConnection
+from pathlib import Path
 
 import pytest
-from browsing import FORMULAS, LOADED, MEASURE, VISIT
+from browsing import FORMULAS, MEASURE, VISIT
 from printed import pictures_in, sheets_of
 from support import until
 from websockets.sync.client import connect
@@ -121,8 +123,15 @@ def firefox(program, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def webkit(program):
-    driver, screen = program("WebKitWebDriver"), ["-screen", "0", "1400x1000x24"]
+def desktop(program):
+    """The environment for a program that needs a screen."""
+    screen = ["-screen", "0", "1400x1000x24", "-noreset"]
+    with running(program("Xvfb"), "-displayfd", "1", *screen, stdout=subprocess.PIPE) as server:
+        yield os.environ | {"DISPLAY": f":{server.stdout.readline().strip()}"}
+
+
+@pytest.fixture(scope="module")
+def webkit(program, desktop):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
 
@@ -130,13 +139,11 @@ def webkit(program):
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
-    with running(program("Xvfb"), "-displayfd", "1", *screen, stdout=subprocess.PIPE) as server:
-        display = {"DISPLAY": f":{server.stdout.readline().strip()}"}
-        with running(driver, f"--port={port}", env=os.environ | display):
-            until(is_listening)
-            tab = WebKit(port)
-            yield tab
-            tab.send("", "DELETE")
+    with running(program("WebKitWebDriver"), f"--port={port}", env=desktop):
+        until(is_listening)
+        tab = WebKit(port)
+        yield tab
+        tab.send("", "DELETE")
 
 
 @pytest.fixture(params=["firefox", "webkit"])
@@ -178,21 +185,31 @@ def test_controls_handles_and_links_work(sample, host, tab, folder):
     assert tab.evaluate("document.querySelector('#shapes .main img').height / innerHeight") > 0.6
 
 
-def test_firefox_prints_everything(host, firefox, program, tmp_path):
+@pytest.fixture(params=["firefox", "webkit"])
+def printer(request, program, tmp_path):
     program("pdftotext")
-    firefox.open(f"{host.address}/index.html")
-    assert pictures_in(file := firefox.print(tmp_path / "index.pdf")) >= 3 * 2 + 1 + 3
-    assert all(text in "".join(sheets_of(file)) for text in ("Rankk=6", "forty-two"))
-    firefox.open(f"{host.address}/more.html")
-    whole = "".join(sheets_of(firefox.print(tmp_path / "more.pdf")))
-    assert all(text in whole for text in ("777", "(1)", "888", "999"))
+    file = tmp_path / "printed.pdf"
+
+    def with_firefox(address):
+        tab = request.getfixturevalue("firefox")
+        tab.open(address)
+        return tab.print(file)
+
+    def with_webkit(address):
+        program("WebKitWebDriver")  # which brings the library
+        command = [sys.executable, Path(__file__).with_name("webkit_printer.py"), address, file]
+        own = {"GTK_PRINT_BACKENDS": "file", "LANGUAGE": "en", "XDG_CACHE_HOME": str(tmp_path)}
+        subprocess.run(command, env=request.getfixturevalue("desktop") | own, timeout=120)
+        return file
+
+    return with_firefox if request.param == "firefox" else with_webkit
 
 
-def test_webkit_has_every_still_before_it_is_asked_to_print(host, webkit):
-    """Its driver cannot print, and it prints only the pictures that it already has."""
-    webkit.open(f"{host.address}/index.html")
-    until(lambda: webkit.evaluate(f"({LOADED})('.strip img, #banner img')"))
-    assert webkit.evaluate("[scrollY, document.querySelectorAll('.strip img').length > 20]") == [
-        0,
-        1,
-    ]
+def test_the_first_print_is_whole(host, printer):
+    assert pictures_in(file := printer(f"{host.address}/index.html")) >= 3 * 2 + 1 + 3
+    assert all(text in "".join(sheets_of(file)) for text in ("Rankk=6", "Power3", "forty-two"))
+
+
+def test_wide_things_are_all_on_the_paper(host, printer):
+    whole = "".join(sheets_of(printer(f"{host.address}/more.html")))
+    assert all(text in whole for text in ("777", "(2.1)", "888", "999"))

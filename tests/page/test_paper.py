@@ -31,7 +31,7 @@ def test_wide_things_are_all_on_the_paper_and_links_give_their_address(host, pag
     page.goto(f"{host.address}/more.html")
     page.pdf(path=(file := tmp_path / "more.pdf"), format="A4")
     whole = "".join(sheets_of(file))
-    assert all(text in whole for text in ("777", "(1)", "888", "999", "example.org/source"))
+    assert all(text in whole for text in ("777", "(2.1)", "888", "999", "example.org/source"))
     # At the width of A4, nothing is cut off, and so the browser need not shrink the page.
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 672, "height": 900})

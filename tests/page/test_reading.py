@@ -19,7 +19,7 @@ from browsing import (
 )
 from PIL import Image
 from playwright.sync_api import expect
-from support import figure
+from support import ROOT, figure
 
 
 def test_the_site_has_what_a_host_and_a_link_preview_need(course, page):
@@ -148,6 +148,36 @@ def test_the_contents_keep_the_page_and_the_readers_place_in_view(course, page):
         expect(contents.get_by_role("link", name="Home")).to_be_hidden()
         contents.get_by_text("Contents").click()
         expect(contents.get_by_role("link", name="Home")).to_be_in_viewport()
+
+
+def test_long_contents_follow_the_reader(course, page):
+    course.build("".join(f"## Part {number}\n\n" + "A line.\n\n" * 20 for number in range(60)))
+    with hosted(course.output) as host:
+        page.goto(host.address)
+        page.mouse.move(900, 300)
+        for name in ("Part 55", "Part 2"):
+            page.get_by_role("heading", name=name, exact=True).evaluate("h => h.scrollIntoView()")
+            expect(page.locator("nav [aria-current]")).to_have_text(name)
+            expect(page.locator("nav [aria-current]")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("slider.js", 'const panels = figure.querySelectorAll("img[data-label]");'),
+        ("math.css", '@font-face { font-family: "Lesson Math"; src: url(fonts/math.woff2); }'),
+    ],
+)
+def test_a_copy_of_an_old_template_that_cannot_work_is_a_fault(course, name, line):
+    course.write(f"../templates/{name}", f"/* Mine. */\n{line}\n")
+    (fault,) = course.faults("Text.")
+    assert f"templates/{name}:2: this copy is from lessonkit 0.1" in fault
+
+
+def test_a_copy_of_every_shipped_template_builds_the_same_page(course):
+    article = course.article(figure("image-rank", size=8))
+    shutil.copytree(ROOT / "templates", course.root / "templates")
+    assert course.article() == article
 
 
 def test_brackets_stretch_and_a_numbered_equation_is_on_the_screen(course, page):
