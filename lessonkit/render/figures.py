@@ -176,7 +176,11 @@ class FigureView:
             return Size(shape, unit * BEST_TEXT, unit * largest)
         shape = min(max(shape, 1 / 12), 12)  # one row or column is widened until it can be seen
         side = min(math.sqrt(shape), shape * 1.2)
-        return Size(shape, side * (400 if is_main else 190), side * (560 if is_main else 440))
+        if is_main:
+            return Size(shape, side * 400, side * 560)
+        # Beside the main panel, a picture of few pixels gains nothing from more room.
+        most = min(440, max(220, 8 * max(panel["width"], panel["height"])))
+        return Size(shape, side * 190, side * most)
 
     def place_panels(self) -> None:
         sizes = [panel["size"] for panel in self.panels]
