@@ -43,7 +43,7 @@ def figure() -> Figure:
         spectrum.cut(k + 0.5)
         curve.line(ranks, errors[noise], MUTED)
         curve.dots(k, error, DROPPED)
-        mark_best(curve, best, min(errors[noise]))
+        mark_best(curve, best, min(errors[noise]), (-4, 18))
         return Frame(
             panels={
                 "spectrum": spectrum,
@@ -66,7 +66,7 @@ def figure() -> Figure:
                 "threshold_k": np.sum(s > threshold),
                 "median_k": np.sum(s > 2.858 * np.median(s)),
             },
-            handles={"spectrum": (k + 0.5, 2.1)},
+            handles={"spectrum": (k + 0.5, 3.4)},
         )
 
     controls = {"noise": Control(NOISES, "Noise"), "k": Control(ranks, "Rank k")}

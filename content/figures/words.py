@@ -10,6 +10,7 @@ from lessonkit.api import FIRST, GROUPS, INK, MUTED, Array, Control, Figure, Fra
 # How far a name stands from its point, in pixels, where the usual place is taken.
 SHIFTS = {"spain": (-22, 3), "japan": (-22, 5), "china": (0, -12), "germany": (-32, -3)}
 SHIFTS |= {"italy": (12, 11), "france": (-16, 11), "paris": (-8, -11), "madrid": (30, 0)}
+SHIFTS |= {"1916": (24, 2)}
 SHIFTS |= {"moscow": (-34, -5), "beijing": (28, -2), "tokyo": (24, 2), "berlin": (24, 2)}
 
 
@@ -33,7 +34,9 @@ def figure(source: Path) -> Figure:
         chart.points(scores[::4], INK, ms=7)
         for year, (x, y) in zip(years[::4], scores[::4], strict=True):
             outward = np.array([x - 0.08, y * 0.8]) / np.hypot(x - 0.08, y * 0.8)
-            chart.label(x, y, year, INK, (31 * outward[0], 20 * outward[1]), ha="center")
+            chart.label(
+                x, y, year, INK, SHIFTS.get(year, (31 * outward[0], 20 * outward[1])), ha="center"
+            )
 
     def draw_places(places: list[str], scores: Array) -> None:
         countries, capitals = np.split(scores, 2)

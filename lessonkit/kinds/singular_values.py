@@ -36,11 +36,12 @@ class SpectrumChart(Chart):
     """Singular values on a logarithmic scale, to be cut at a rank."""
 
     def __init__(self, s: Array, height: int = 240) -> None:
+        self.s = s[s > 0]  # zeros have no logarithm
+        x = "layer i" if len(self.s) == len(s) else f"layer i (σᵢ = 0 after {len(self.s)})"
         super().__init__(
-            "Singular values", "layer i", "σᵢ (log scale)", log=True, ranks=True, height=height
+            "Singular values", x, "σᵢ (log scale)", log=True, ranks=True, height=height
         )
         self.dotted = len(s) <= 64
-        self.s = s[s > 0]  # zeros have no logarithm
         high, low = (self.s[0], self.s[-1]) if len(self.s) else (1, 1)
         margin = max(1.2, (high / low) ** 0.05)
         self.axes.set(

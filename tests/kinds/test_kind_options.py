@@ -66,6 +66,12 @@ def test_the_spectrum_averages_a_large_picture_but_not_its_numbers(course):
     assert data["values"]["singular_values"] == pytest.approx(np.linalg.svd(pixels)[1])
 
 
+def test_the_spectrum_says_where_its_zeros_begin(course):
+    course.build(figure("spectrum", panels="singular_values"))
+    charts = [course.page(name) for name in course.files() if name.endswith(".svg")]
+    assert any("σᵢ = 0 after 42" in chart for chart in charts)
+
+
 def test_a_layer_is_gold_where_it_brightens_and_its_vectors_are_named(course):
     pixels = picture(course, "a.png", (5, 8))
     course.build(figure("layers", source="a.png", count=2))
