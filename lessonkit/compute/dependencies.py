@@ -26,6 +26,7 @@ EDITORS_OWN = re.compile(r"(?:^|/)[.#]|~$")  # hidden files, and an editor's cop
 NOT_CONTENT = (".git", "__pycache__", "node_modules")
 # POSIX keeps a time of change that no program can set back, so a large file need not be read.
 HASHED_UP_TO = 250_000 if os.name == "posix" else float("inf")
+CHANGED = "changed"  # stands for the fingerprint of a file that changed during the work
 
 
 class Clues(TypedDict):
@@ -33,7 +34,8 @@ class Clues(TypedDict):
 
     words: list[str]
     endings: list[str]  # of file names, such as "notes.md" or ".md"
-    ran_programs: bool
+    modules: list[str]  # the words that may name a file of code that ran
+    takes_all: bool  # it ran a program that may have found any file by itself
 
 
 class Dependencies(TypedDict):
@@ -43,12 +45,15 @@ class Dependencies(TypedDict):
     written: list[str]
 
 
-def find_clues(text: str, ran_programs: bool) -> Clues:
+def find_clues(text: str, ran_programs: bool = False) -> Clues:
+    """An import may have run in another process, unseen. A program may be given any module."""
     text = re.sub(r"%\d*[a-z]", " ", text)  # a format's field can stand for anything
+    imports = " ".join(re.findall(r"(?m)(?:\bfrom [\w.]+ )?\bimport [\w., ]+", text))
     return Clues(
         words=sorted(set(re.findall(r"\w+", text))),
         endings=sorted(set(re.findall(r"[\w.-]*\.[\w.-]*\w", text))),
-        ran_programs=ran_programs,
+        modules=sorted(set(re.findall(r"\w+", text if ran_programs else imports))),
+        takes_all=False,
     )
 
 
@@ -93,24 +98,23 @@ class Disk:
             yield prefix + name, ""
             yield from self.walk(f"{folder}/{name}", f"{prefix}{name}/", (*above, real))
 
+    def named_by(self, clues: Clues) -> set[str]:
+        endings, modules = tuple(clues["endings"]), set(clues["modules"])
+        files = (name for name, stamped in self.stamps.items() if stamped)
+        return {name for name in files if is_named(name, endings) or module_name(name) in modules}
+
     def content_for(self, clues: Clues) -> dict[str, str]:
         """Each file that a figure may have read. The fingerprint is "" if only its name counts."""
-        words, endings = set(clues["words"]), tuple(clues["endings"])
-        named = {name for name in self.stamps if is_named(name, endings)}
-        # A program that is given no data file may find any by itself.
-        takes_all = clues["ran_programs"] and all(name.endswith(".py") for name in named)
-        found = {}
+        words, named, found = set(clues["words"]), self.named_by(clues), {}
         for name, stamped in self.stamps.items():
-            is_module = name.endswith(".py") and module_name(name) in words
+            is_data = clues["takes_all"] or not name.lower().endswith(SOURCES)
             if not stamped:  # a folder
                 if name.rpartition("/")[2] in words:
                     found[name] = ""
-            elif name in named or (clues["ran_programs"] and is_module):
+            elif name in named or (is_data and not EDITORS_OWN.search(name)):
                 found[name] = self.content_fingerprint(name)
-            elif is_module:  # it is among the files opened if it was imported
+            elif module_name(name) in words:  # `import_module` may have looked for it
                 found[name] = ""
-            elif not EDITORS_OWN.search(name) and (takes_all or not name.lower().endswith(SOURCES)):
-                found[name] = self.content_fingerprint(name)
         return found
 
     def content_fingerprint(self, name: str) -> str:
@@ -143,5 +147,7 @@ def is_named(name: str, endings: tuple[str, ...]) -> bool:
     return hidden[0] in endings if hidden else name.endswith(endings)
 
 
-def module_name(name: str) -> str:
+def module_name(name: str) -> str | None:
+    if not name.endswith(".py"):
+        return None
     return name.removesuffix("/__init__.py").removesuffix(".py").rpartition("/")[2]

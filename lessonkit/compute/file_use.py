@@ -1,5 +1,6 @@
 """Record the files that a figure opens and writes, and the programs that it starts."""
 
+import inspect
 import os
 import sys
 import sysconfig
@@ -8,13 +9,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lessonkit.compute.dependencies import (
+    CHANGED,
     INSTALLED,
     Clues,
     Dependencies,
     Disk,
     find_clues,
     fingerprint,
-    is_named,
 )
 from lessonkit.files import stamp
 from lessonkit.project import PACKAGE, Project
@@ -32,6 +33,7 @@ IGNORED = (
 WRITING = os.O_WRONLY | os.O_TRUNC | os.O_EXCL
 PATHS_CHANGED = {"os.rename": 2, "os.remove": 1, "os.mkdir": 1}  # how many each event names
 PROGRAM_EVENTS = ("subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn")
+IMPORTER = "<frozen importlib"  # the caller of a standard module that is being imported
 LARGEST_SCRIPT = 100_000  # bytes
 
 
@@ -56,13 +58,18 @@ class FileUse:
         if event == "open":
             (self.note_write if arguments[2] & WRITING else self.note_read)(arguments[0])
         elif event in ("os.listdir", "os.scandir"):
-            if arguments[0] not in sys.path:  # or it is only the search for a module
+            # On the module path, Python and libraries only look for modules and their versions.
+            if arguments[0] not in sys.path or self.is_authors(caller()):
                 self.note_read(arguments[0] or ".")
         elif event in PATHS_CHANGED:
             for path in arguments[: PATHS_CHANGED[event]]:
                 self.note_write(path)
-        elif event in PROGRAM_EVENTS:
+        # A library's own program, as when it counts the cores, reads no file that goes unnamed.
+        elif event in PROGRAM_EVENTS and not caller().startswith((*INSTALLED, IMPORTER)):
             self.uses.commands.append(repr(arguments[:2]))
+
+    def is_authors(self, path: str) -> bool:
+        return path.startswith(f"{self.project.content}{os.sep}") and not path.startswith(INSTALLED)
 
     def note_write(self, file: Any) -> None:
         if not isinstance(file, int) and (path := absolute(file)) not in self.uses.written:
@@ -72,8 +79,7 @@ class FileUse:
     def note_read(self, file: Any) -> None:
         if isinstance(file, int) or (path := absolute(file)) in self.uses.opened:
             return
-        standard = path.startswith(STANDARD_LIBRARY) and not path.startswith(INSTALLED)
-        ignored = standard or path.startswith(IGNORED) or path.endswith(".pyc")
+        ignored = is_standard(path) or path.startswith(IGNORED) or path.endswith(".pyc")
         if not (ignored or path in self.uses.written):
             self.uses.opened[path] = stamp(path)
 
@@ -97,7 +103,7 @@ class FileUse:
         uses = self.so_far()
         stamps, written = dict(uses.opened), sorted(uses.written)
         opened = {path: fingerprint(path) for path in stamps}
-        opened |= {path: "changed" for path, earlier in stamps.items() if stamp(path) != earlier}
+        opened |= {path: CHANGED for path, earlier in stamps.items() if stamp(path) != earlier}
         if not is_authors:
             return Dependencies(opened=opened, clues=None, content={}, written=written)
         # A library may be installed later, for an import that has fallen back on something else.
@@ -111,20 +117,42 @@ class FileUse:
             path = disk.path_of(name)
             is_new = stamp(path) != self.before.get(name) if found else name not in self.before
             if is_new and path not in uses.written:
-                content[name] = "changed"
+                content[name] = CHANGED
         return Dependencies(opened=opened, clues=clues, content=content, written=written)
 
     def clues(self, options: str, disk: Disk) -> Clues:
-        commands, content = self.uses.commands, self.project.content
-        code = [
-            p for p in self.uses.opened if p.endswith(".py") and Path(p).is_relative_to(content)
-        ]
-        text = " ".join([options, *commands, *map(text_of, code)])
-        if commands:  # a file that a command names may be a script, which names others
-            endings = tuple(find_clues(text, ran_programs=True)["endings"])
-            named = (name for name in disk.stamps if is_named(name, endings))
-            text = " ".join([text, *(text_of(disk.path_of(name)) for name in named)])
-        return find_clues(text, ran_programs=bool(commands))
+        commands = self.uses.commands
+        own = [path for path in self.uses.opened if self.is_authors(path)]
+        listed = [Path(path).name for path in own if Path(path).is_dir()]  # it may be a hidden one
+        texts, read = [options, *commands, *listed], set()
+        unread = {path for path in own if path.endswith(".py")}
+        while True:  # each file of code may name others
+            texts += map(text_of, unread)
+            read |= unread
+            clues = find_clues(" ".join(texts), ran_programs=bool(commands))
+            named = (name for name in disk.named_by(clues) if commands or name.endswith(".py"))
+            if not (unread := set(map(disk.path_of, named)) - read):
+                break
+        # A program that is given no data file may find any by itself.
+        given = (disk.named_by(find_clues(command)) for command in commands)
+        clues["takes_all"] = any(all(name.endswith(".py") for name in names) for names in given)
+        return clues
+
+
+def caller() -> str:
+    """The file of the nearest running code that is neither Python's own library nor this module."""
+    frame = inspect.currentframe()
+    while frame:
+        file = frame.f_code.co_filename
+        is_pythons = is_standard(file) or file == "<frozen os>"
+        if not (is_pythons or file == __file__):
+            return file
+        frame = frame.f_back
+    return ""
+
+
+def is_standard(path: str) -> bool:
+    return path.startswith(STANDARD_LIBRARY) and not path.startswith(INSTALLED)
 
 
 def absolute(path: Any) -> str:

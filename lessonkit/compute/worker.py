@@ -10,9 +10,11 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any
 
 from lessonkit.compute.blame import blame
+from lessonkit.compute.dependencies import CHANGED, Dependencies
 from lessonkit.compute.file_use import FileUse
 from lessonkit.compute.frames import take_shots
 from lessonkit.compute.loading import BUILT_IN, find_kind
@@ -25,7 +27,7 @@ from lessonkit.figures.draw.theme import apply_site_style
 from lessonkit.figures.randomness import seed_everything
 from lessonkit.model import FigureSpec
 from lessonkit.notes import taking_notes
-from lessonkit.store import EntryWriter
+from lessonkit.store import EntryWriter, read_entry
 from lessonkit.text import site_language
 
 SECONDS_BETWEEN_REPORTS = 0.1
@@ -126,8 +128,21 @@ def compute(job: Job, files: FileUse, channel: Channel) -> Finished:
     label_controls(data, not isinstance(figure.positions, Mapping | Control))
     data["notes"] = [(str(note.place.file), note.place.line, note.message) for note in notes]
     needs = files.dependencies(repr(spec.options), is_authors=make.func not in BUILT_IN.values())
+    for name in changed_again(needs, job.entry):
+        channel.send(Wrote(str(job.project.content / name)))
     writer.finish({"data": data, "needs": needs})
     return Finished()
+
+
+def changed_again(needs: Dependencies, entry: Path) -> list[str]:
+    """Files that changed during two runs in a row are a C library's output, and not saves.
+
+    `serve` must know that, or each build would start the next.
+    """
+    changed = [name for name, found in needs["content"].items() if found == CHANGED]
+    if not (changed and (earlier := read_entry(entry))):
+        return []
+    return [name for name in changed if earlier.record["needs"]["content"].get(name) == CHANGED]
 
 
 def throttled(send: Callable[[Message], None]) -> Callable[[Message], None]:

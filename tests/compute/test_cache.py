@@ -13,6 +13,9 @@ import numpy as np
 import pytest
 from support import figure, fresh_files, own_figure, picture, png
 
+from lessonkit.compute import Supervision
+from lessonkit.pipeline import build
+from lessonkit.project import Project
 from lessonkit.store import SPARES
 
 
@@ -107,6 +110,13 @@ BY_C_LIBRARY = (
     "(value,) = sqlite3.connect(f'file:{file}?mode=ro', uri=True)"
     ".execute('PRAGMA user_version').fetchone()"
 )
+BY_POOL = (
+    "import multiprocessing\nwith multiprocessing.Pool(1) as pool:\n"
+    "    value = pool.apply(eval, ['exec(\"import late\") or late.value', {}])"
+)
+LAST_OF_ALL = "'-c', 'import glob; print(open(*glob.glob(\"all/*\")).read())'"
+ASK_FOR_PROGRAM = "animation.ImageMagickWriter.isAvailable()"  # runs it, to learn its version
+PRINTS = b"print(%d)".__mod__
 PRINT_FILE = "sys.executable", "'-c'", "'import sys; print(open(sys.argv[1]).read())'"
 
 
@@ -117,14 +127,23 @@ PRINT_FILE = "sys.executable", "'-c'", "'import sys; print(open(sys.argv[1]).rea
         (BY_C_LIBRARY, "n.db", lambda n: database(n) + bytes(1 << 19), 0),
         (by_program(*PRINT_FILE, "'n.txt'"), "n.txt", b"%d".__mod__, 0),
         (by_program(*PRINT_FILE, "'n.md'"), "n.md", b"%d".__mod__, 0),
-        (by_program("sys.executable", "'-B'", "'run.py'"), "part.py", b"print(%d)".__mod__, 1),
+        (by_program("sys.executable", "'-B'", "'run.py'"), "part.py", PRINTS, 1),
         (by_program(*PRINT_FILE, "'n' + chr(46) + 'md'"), "n.md", b"%d".__mod__, 0),
+        (by_program("sys.executable", "'-B'", "'run.py'", "'in.txt'"), "deep.py", PRINTS, 0),
+        (BY_C_LIBRARY.replace(".glob", ".rglob"), ".hidden/n.db", database, 0),
+        (BY_POOL, "figures/late.py", b"value = %d".__mod__, 0),
+        (f"'in.txt'\n{by_program('sys.executable', LAST_OF_ALL)}", "all/n.md", b"%d".__mod__, 1),
     ],
-    ids=["library", "large file", "program", "chapter", "program's import", "made-up name"],
+    ids=[
+        *("library", "large file", "program", "chapter", "program's import", "made-up name"),
+        *("import's import", "hidden folder", "pool's import", "program that searches"),
+    ],
 )
 def test_what_python_does_not_open_is_seen_too(course, body, name, encode, after_prose):
     own_figure(course, body)
     course.write("run.py", "import part")
+    course.write("part.py", "import deep")
+    course.write("in.txt", "")
     file = course.write(name, encode(1))
     assert (computed(course, figure("own")), value(course), computed(course)) == (1, 1, 0)
     rewrite_unseen(file, encode(2))
@@ -174,6 +193,20 @@ def test_a_file_that_a_figure_made_counts_once_the_author_edits_it(course):
     assert (computed(course), value(course)) == (2, 2)
 
 
+def test_a_program_that_a_library_starts_does_not_tie_a_figure_to_the_prose(course):
+    own_figure(course, "from matplotlib import animation\nvalue = 1\n" + ASK_FOR_PROGRAM)
+    course.build(figure("own"))
+    assert computed(course, "Prose.\n\n" + figure("own")) == 0
+
+
+def test_what_a_c_library_writes_in_every_run_is_reported_as_written(course):
+    connect = "sqlite3.connect(CONTENT / 'n.db')"
+    own_figure(course, f"import sqlite3\nvalue = 1\n{connect}.execute('PRAGMA user_version = 1')")
+    course.build(figure("own"))
+    build(Project(course.content, course.output, course.cache), supervision=(seen := Supervision()))
+    assert str(course.content / "n.db") in seen.written
+
+
 def test_a_changed_figure_is_seen_at_the_same_size_and_time(course):
     file = own_figure(course, "value = 1")
     course.build(figure("own") + picture("g", size=4))
@@ -187,6 +220,7 @@ def test_a_changed_figure_is_seen_at_the_same_size_and_time(course):
         ("value = 1 + len(list(CONTENT.glob('figures/*.txt')))", "figures/new.txt"),
         ("value = 1 + len(list(CONTENT.glob('later/*')))", "later/new.txt"),
         ("value = 1 + len(glob.glob(f'{CONTENT}/later/*'))", "later/new.txt"),
+        ("value = len(os.listdir(os.path.dirname(__file__))) - 1", "figures/new.py"),
         ("value = 1 + (CONTENT / 'new.txt').exists()", "new.txt"),
         ("value = 1 + os.path.isfile(CONTENT / 'new.txt')", "new.txt"),
         ("value = 1 + os.access(CONTENT / 'new.txt', os.R_OK)", "new.txt"),
