@@ -8,6 +8,7 @@ import re
 import numpy as np
 import pytest
 from drawn import texts, whole
+from matplotlib import colormaps
 from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 from PIL import Image, ImageFilter
@@ -35,6 +36,8 @@ PLOTS = {
     "smooth picture": lambda ax: ax.imshow(GRID, interpolation="bicubic"),
     "fading picture": lambda ax: ax.imshow(GRID, alpha=np.indices(GRID.shape)[1] / 8),
     "picture on the figure": lambda ax: ax.figure.figimage(np.ones((400, 500)), zorder=9),
+    "faint hatch": lambda ax: ax.bar(0, 1, fc="none", ec="k", hatch="xxx", alpha=0.2),
+    "hatch with no colour": lambda ax: ax.fill_between([0, 1], 1, color="none", hatch="/", ec="r"),
     "contours": lambda ax: ax.contourf(GRID),
     "mesh": lambda ax: ax.pcolormesh(GRID, shading="gouraud"),
     "crowd": lambda ax: ax.plot(*NOISE, "."),
@@ -141,6 +144,16 @@ def test_a_black_cut_out_shows_on_the_dark_page(page):
     made = plotted(lambda ax: ax.imshow([[[0, 0, 0, 255], [0, 0, 0, 0]]]))
     stroke, ground = brightness(seen(page, made, "dark"), 0.512, 0.505)
     assert stroke < 40 and ground > 200
+
+
+@pytest.mark.parametrize("colours", ["gray", "viridis"])
+def test_a_picture_keeps_every_level(colours):
+    levels = np.arange(256).reshape(16, 16)
+    marks = draw_plot(plotted(lambda ax: ax.imshow(levels, colours, origin="lower"))).marks
+    (address,) = re.findall('base64,([^"]*)', "".join(mark.markup for mark in marks))
+    stored = np.asarray(Image.open(io.BytesIO(base64.b64decode(address))).convert("RGBA"))
+    step = len(stored) // 16
+    assert np.array_equal(stored[::step, ::step], colormaps[colours](levels / 255, bytes=True))
 
 
 def test_drawing_leaves_the_figure_as_it_was():

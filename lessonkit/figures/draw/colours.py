@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from lessonkit.palette import CONCEPTS, INK, THEME
+from lessonkit.palette import THEME
 
 Rgb = tuple[float, ...]
 NAMES = {light: name for name, (light, _) in THEME.items()} | {"#000000": "ink", "#ffffff": "paper"}
@@ -63,8 +63,6 @@ def themed(colour: str, use: str) -> str:
 
 def themed_text(colour: str, area: str) -> str:
     """For text that stands on a filled area, where the page's own ink might not show."""
-    if colour == INK and NAMES.get(area) in CONCEPTS:  # these contrast with the paper
-        return "var(--paper)"
     ground = luminance(on_dark_page(area, AREA))
 
     def contrast(text: str) -> float:

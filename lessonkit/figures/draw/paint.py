@@ -8,9 +8,10 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
 
-from lessonkit.figures.draw.colours import LINE, as_hex, themed, themed_text
+from lessonkit.figures.draw.colours import LINE, NAMES, as_hex, themed, themed_text
 from lessonkit.figures.draw.drawing import OWN_ID, Box
 from lessonkit.figures.draw.svg_parts import path_data
+from lessonkit.palette import CONCEPTS, INK, PAPER
 
 # The gid of an artist whose colours are the same in both themes, and of a patch that also keeps
 # the colours of all that is drawn on it.
@@ -69,11 +70,12 @@ class Painter:
 
     def pattern(self, gc: GraphicsContextBase, hatch: Path, box: Box) -> str:
         data, _ = path_data(hatch.cleaned(Affine2D().scale(72, -72).translate(0, 72), curves=True))
-        colour = as_hex(tuple(np.ravel(gc.get_hatch_color())))
+        rgba = tuple(np.ravel(gc.get_hatch_color()))
+        colour, faint = as_hex(rgba), f";opacity:{rgba[3]:.3g}" * bool(rgba[3] < 1)
         colour = colour if self.is_exact(box) else themed(colour, LINE)
         return (
             f'<pattern id="{OWN_ID}" patternUnits="userSpaceOnUse" width="72" height="72">'
-            f'<path d="{data}" style="fill:{colour};stroke:{colour};'
+            f'<path d="{data}" style="fill:{colour};stroke:{colour}{faint};'
             f'stroke-width:{gc.get_hatch_linewidth():g}"/></pattern>'
         )
 
@@ -83,6 +85,9 @@ class Painter:
         x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
         for (left, top, right, bottom), outline, area in reversed(self.areas):
             if left < x < right and top < y < bottom and Path(outline).contains_point((x, y)):
+                fits = left < box[0] and top < box[1] and box[2] < right and box[3] < bottom
+                if fits and colour == INK and NAMES.get(area) in CONCEPTS:
+                    return themed(PAPER, LINE)  # those colours were chosen to contrast with it
                 return themed_text(colour, area)
         return themed(colour, LINE)
 

@@ -97,7 +97,7 @@ class Renderer(RendererBase):
         self, gc: GraphicsContextBase, path: Path, transform: Transform, rgbFace: Any = None
     ) -> None:
         face = None if rgbFace is None or not opacity(gc, rgbFace) else rgbFace
-        hatch = gc.get_hatch_path()
+        hatch = None if gc.get_hatch_color() is None else gc.get_hatch_path()
         is_line = face is None and hatch is None
         if is_line and not (gc.get_linewidth() and opacity(gc, gc.get_rgb())):
             return

@@ -47,8 +47,8 @@ def image_address(pixels: bytes, width: int, height: int, repeat: bool) -> str:
     image = Image.frombytes("RGBA", (width, height), pixels)
     if image.getchannel("A").getextrema() == (255, 255):
         image = image.convert("RGB")
-    if flat := image.mode == "RGB" and image.getcolors(256):
-        image = image.quantize(len(flat))  # exact, since there is room for every colour
+    if image.mode == "RGB" and image.getcolors(256):
+        image = with_palette(np.frombuffer(pixels, np.uint32).reshape(height, width))
     if repeat:
         size = (side * max(1, SHARP_FROM // side) for side in image.size)
         image = image.resize((next(size), next(size)), Image.Resampling.NEAREST)
@@ -58,6 +58,14 @@ def image_address(pixels: bytes, width: int, height: int, repeat: bool) -> str:
         if 2 * smaller.tell() < stream.tell():
             stream, kind = smaller, "webp"
     return f"data:image/{kind};base64,{base64.b64encode(stream.getvalue()).decode()}"
+
+
+def with_palette(pixels: NDArray[np.uint32]) -> Image.Image:
+    """Pillow's `quantize` merges near colours, even when there is room for all."""
+    colours = np.unique(pixels)
+    image = Image.fromarray(colours.searchsorted(pixels).astype(np.uint8))
+    image.putpalette(colours.tobytes(), "RGBX")
+    return image
 
 
 @lru_cache(maxsize=4096)
