@@ -1,7 +1,8 @@
 """Stage 2: turn each FigureSpec into numbers and pictures, from the cache where it can.
 
-`cache`, `schedule` and `runner` are in the main process. `host` is a process that has imported
-matplotlib and starts a `worker` for each figure. The other modules are the worker's.
+`cache`, `schedule`, `progress` and `runner` are in the main process. `host` is a process that has
+imported matplotlib and starts a `worker` for each figure. Both sides use `dependencies` and
+`messages`. The other modules are the worker's.
 """
 
 import threading

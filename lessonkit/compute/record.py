@@ -1,67 +1,26 @@
-"""Record a Figure and its shots as plain data and assets."""
+"""Record a figure's shots as plain data and assets."""
 
 import math
-from collections.abc import Mapping
-from typing import Any, Self
-
-import matplotlib.figure
+from typing import Any, NamedTuple, Self
 
 from lessonkit.compute.encoder import Encoder
 from lessonkit.compute.options import BlockOptions
-from lessonkit.compute.shots import Content, Pixels, Shot, as_table, empty_view, plain
-from lessonkit.compute.stills import choose_stills
+from lessonkit.compute.shots import Content, Pixels, Shot, empty_view
 from lessonkit.computed import FigureData, FrameData, PanelData
-from lessonkit.controls import frame_of, indices_of
-from lessonkit.faults import suggest
-from lessonkit.figures.control import Control, control_data, nearest
+from lessonkit.controls import indices_of
 from lessonkit.figures.draw import layers
 from lessonkit.figures.draw.drawing import BLANK, Box, Drawing, Mark, Point, to_svg, union
-from lessonkit.figures.figure import Figure, Frame
 from lessonkit.figures.interact import NOTHING_DRAWN
 from lessonkit.store import EntryWriter
 
 
-def as_figure(made: Any) -> Figure:
-    """A still may be returned bare."""
-    if isinstance(made, matplotlib.figure.Figure):
-        made = Frame({"plot": made})
-    if isinstance(made, Frame):
-        return Figure(frame=lambda: made, values=made.values)
-    if not isinstance(made, Figure):
-        raise TypeError(f"figure() returned {type(made).__name__}, not a Figure")
-    return made
+class Encoded(NamedTuple):
+    """What is left of a picture once the encoder has its pixels."""
 
-
-def outline(figure: Figure, controls: Mapping[str, Control], block: BlockOptions) -> FigureData:
-    """All of a figure but its panels and frames."""
-    start = figure.start
-    if not isinstance(start, Mapping):
-        start = {} if start is None or not controls else {next(iter(controls)): start}
-    for name in {*start, *(figure.drag or ())} - controls.keys():
-        raise ValueError(f"there is no control '{name}'; {suggest(name, controls)}")
-    described = [control_data(name, control) for name, control in controls.items()]
-    for control in described:
-        if figure.drag is not None:
-            control["dragged"] = control["name"] in figure.drag
-    indices = [
-        nearest(name, control, start[name]) if name in start else 0
-        for name, control in controls.items()
-    ]
-    data = FigureData(
-        controls=described,
-        start=frame_of(described, indices),
-        stills=[],
-        wide=block.wide,
-        values=plain(figure.values),
-        note=figure.note,
-        remark=figure.remark,
-        notes=[],
-        table=as_table(figure.table),
-        panels=[],
-        frames=[],
-    )
-    data["stills"] = choose_stills(data, block.stills)
-    return data
+    width: int
+    height: int
+    brightest: float | None
+    handle: Point | None
 
 
 class Recorder:
@@ -104,7 +63,8 @@ class Recorder:
         """As little of it as must be held until the last frame."""
         if isinstance(content, Pixels):
             self.encoder.submit(content.levels, content.signed, frame["images"], name)
-            return content.levels.shape[1::-1], content.brightest, content.handle
+            height, width = content.levels.shape[:2]
+            return Encoded(width, height, content.brightest, content.handle)
         if isinstance(content, Drawing):
             self.mark_bytes += layers.size_of(m for m in content.marks if m not in self.marks)
             return content._replace(marks=[self.marks.setdefault(m, m) for m in content.marks])
@@ -127,29 +87,27 @@ class Recorder:
                 backdrop=None,
                 overlay=None,
             )
-            if isinstance(contents[0], Drawing) or callable(contents[0]):
-                self.finish_chart(panel, [c() if callable(c) else c for c in contents])
-            elif contents[0] is not None:
+            if isinstance(contents[0], Encoded):
                 self.finish_picture(panel, contents)
+            elif contents[0] is not None:
+                self.finish_chart(panel, [c() if callable(c) else c for c in contents])
             self.data["panels"].append(panel)
         if self.frames == 1:
             self.data["values"] = self.data["frames"][0]["values"] | self.data["values"]
 
-    def finish_picture(self, panel: PanelData, pictures: list[Any]) -> None:
-        sizes, levels, handles = zip(*pictures, strict=True)
-        if None not in levels and 0 < max(levels) <= 1:
-            message = (
-                f"the picture '{panel['name']}' would be black; scale it to levels of 0 to 255"
-            )
-            raise ValueError(message)
-        width, height = map(max, zip(*sizes, strict=True))
+    def finish_picture(self, panel: PanelData, pictures: list[Encoded]) -> None:
+        name = panel["name"]
+        levels = [each.brightest for each in pictures if each.brightest is not None]
+        if len(levels) == len(pictures) and 0 < max(levels) <= 1:
+            raise ValueError(f"the picture '{name}' would be black; scale it to levels of 0 to 255")
+        width, height = max(p.width for p in pictures), max(p.height for p in pictures)
         panel.update({"sort": "picture", "width": width, "height": height})
-        for frame, (across, down), handle in zip(self.data["frames"], sizes, handles, strict=True):
-            scale = min(width / across, height / down)  # each fills the panel, and is centred in it
-            x, y = (width / scale - across) / 2, (height / scale - down) / 2
-            frame["views"][panel["name"]]["handle"] = share_of(
-                handle, (-x, -y, across + x, down + y)
-            )
+        for frame, picture in zip(self.data["frames"], pictures, strict=True):
+            # Each is enlarged to fit the panel, and centred in it.
+            scale = min(width / picture.width, height / picture.height)
+            x, y = (width / scale - picture.width) / 2, (height / scale - picture.height) / 2
+            box = -x, -y, picture.width + x, picture.height + y
+            frame["views"][name]["handle"] = share_of(picture.handle, box)
 
     def finish_chart(self, panel: PanelData, drawings: list[Drawing]) -> None:
         if not (drawn := [drawing for drawing in drawings if drawing.marks or drawing.has_data]):
@@ -181,21 +139,3 @@ def share_of(point: Point | None, box: Box) -> Point | None:
         return None
     x, y = ((point[i] - box[i]) / (box[i + 2] - box[i]) for i in (0, 1))
     return round(min(1, max(0, x)), 4), round(min(1, max(0, y)), 4)
-
-
-def label_controls(data: FigureData, has_plain_positions: bool) -> None:
-    """The first readout names a lone slider. Any control stands for a readout of its own label."""
-    readouts = data["frames"][0]["readouts"]
-    for control in data["controls"] if has_plain_positions else ():
-        label = next(iter(readouts), "")
-        texts = [frame["readouts"].get(label, "") for frame in data["frames"]]
-        says_the_same = list(map(str.casefold, texts)) == list(map(str.casefold, control["labels"]))
-        if label and all(texts) and (control["sort"] == "slider" or says_the_same):
-            control.update({"label": label, "labels": texts})
-    for number, control in enumerate(data["controls"]):
-        shown = (
-            (frame["readouts"].get(control["label"]), indices_of(data["controls"], index)[number])
-            for index, frame in enumerate(data["frames"])
-        )
-        if all(text == control["labels"][value] for text, value in shown):
-            control["readout"] = control["label"]

@@ -39,10 +39,9 @@ from lessonkit.compute.host import main; main()"""
 
 class Runner:
     def __init__(self) -> None:
-        ignored = "PYTHON" if sys.flags.ignore_environment else "\0"  # as under pipx
-        inherited = {
-            name: text for name, text in os.environ.items() if not name.startswith(ignored)
-        }
+        inherited = dict(os.environ)
+        if sys.flags.ignore_environment:  # as under pipx. The host must still see our own settings
+            inherited = {k: v for k, v in inherited.items() if not k.startswith("PYTHON")}
         self.host = subprocess.Popen(
             [sys.executable, "-P", "-c", START_HOST, str(PACKAGE.parent)],
             stdin=subprocess.PIPE,

@@ -20,7 +20,8 @@ from lessonkit.compute.frames import take_shots
 from lessonkit.compute.loading import BUILT_IN, find_kind
 from lessonkit.compute.messages import Finished, Job, Message, Printed, Progress, Wrote
 from lessonkit.compute.options import BlockOptions, convert_options
-from lessonkit.compute.record import Recorder, as_figure, label_controls, outline
+from lessonkit.compute.outline import as_figure, label_controls, outline
+from lessonkit.compute.record import Recorder
 from lessonkit.faults import ContentError, Fault
 from lessonkit.figures.control import Control, named_controls
 from lessonkit.figures.draw.theme import apply_site_style

@@ -37,7 +37,9 @@ LATE_CHANGE = (
 class ChartFrames:
     def __init__(self, axes: Axes, layout: Layout) -> None:
         self.axes, self.layout = axes, layout
-        self.begun = self.lifted = self.whole = False
+        self.begun = False
+        self.lifted = False  # some frame's marks are waiting to be drawn over the backdrop
+        self.whole = False  # some frame has changed the backdrop, so no later one can use it
 
     def begin(self) -> None:
         """All that is on the chart now is in every frame."""
@@ -81,6 +83,7 @@ class ChartFrames:
         return [*figure.get_children(), *map(settings_of, self.everywhere)]
 
     def keep_whole(self, handle: Handle) -> Callable[[], Drawing]:
+        """With fixed limits it is drawn now. Otherwise a copy waits for the final limits."""
         if self.whole and not (self.axes.get_autoscalex_on() or self.axes.get_autoscaley_on()):
             drawing = draw_whole(self.axes, self.layout, handle)
             return lambda: drawing

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lessonkit.figures.draw.drawing import Box, Mark, overlap, union
 
 OVERLAY_FROM = 4_000  # bytes. Less is not worth a third image, so each frame repeats it
-MOST_BOXES = 40
+MOST_BOXES = 40  # that are tested for overlap one by one. Further ones are merged
 
 
 class Layers(NamedTuple):
@@ -42,8 +42,9 @@ def lift(frames: Sequence[Sequence[Mark]]) -> tuple[list[Mark], list[list[Mark]]
     for marks in rests if common else ():  # a translucent mark that is drawn twice is darker
         common -= {mark for mark, count in Counter(marks).items() if count > 1}
     order = {mark: index for index, mark in enumerate(rests[0]) if mark in common}
-    while order and [True for marks in rests if drop_blocked(marks, order)]:
-        pass
+    dropped = True
+    while order and dropped:  # a mark that one frame drops may block others in the rest
+        dropped = sum(drop_blocked(marks, order) for marks in rests) > 0
     own = [[mark for mark in marks if mark not in order] for marks in rests] if order else rests
     return [*frames[0][:start], *order], own
 

@@ -52,8 +52,8 @@ CHART_STYLE: dict[Any, Any] = {
 @cache
 def apply_site_style() -> dict[Any, Any]:
     """Start from matplotlib's defaults, so that nobody's own matplotlibrc changes the site."""
-    settings = {name: value for name, value in matplotlib.rcParamsDefault.items()}  # noqa: C416
-    del settings["backend"]
+    defaults = matplotlib.rcParamsDefault
+    settings = {name: defaults[name] for name in defaults if name != "backend"}
     matplotlib.rcParams.update(settings | SITE_STYLE)
     return settings | SITE_STYLE
 
