@@ -54,6 +54,7 @@ class Watcher:
     def matters(self, path: Path) -> bool:
         return not (
             path.name.endswith(("~", ".swp", ".swx", ".pyc"))
+            or path.name.endswith(("-journal", "-wal", "-shm"))  # SQLite's, while a figure runs
             or path.name.startswith((".#", ".DS_Store"))
             or {".git", "__pycache__"} & set(path.parts)
             or self.project.is_generated(path)

@@ -183,6 +183,13 @@ def test_a_figure_that_writes_files_starts_no_loop(course, serve, then):
     assert preview.settles()
 
 
+def test_a_figure_that_writes_through_a_c_library_starts_no_loop(course, serve):
+    writing = "sqlite3.connect(CONTENT / 'n.db').execute('PRAGMA user_version = 1')"
+    own_figure(course, f"import sqlite3\n{writing}\nvalue = 1")
+    preview = serve(figure("own"))
+    assert preview.settles()
+
+
 def test_a_replaced_content_folder_is_watched_again(course, serve):
     preview = serve("Start.")
     for number, remove in enumerate([shutil.rmtree, lambda old: old.rename(course.root / "old")]):
