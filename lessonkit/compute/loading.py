@@ -55,15 +55,21 @@ def find_kind(spec: FigureSpec, project: Project) -> Kind:
 def may_define_figure(tree: ast.Module) -> bool:
     """Judged before the file runs, since a script runs as __main__ and in its own folder.
 
-    A script may well use the name, as in `figure = plt.figure()`, but then it plots and does not
-    import our Figure.
+    A file may assign its `figure`, or import it, perhaps with a star. A script may do the same,
+    but it imports pyplot or, after the star, goes on to call something.
     """
     imports = [node for node in top_level(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
     if any(isinstance(node, ast.FunctionDef) and node.name == "figure" for node in top_level(tree)):
         return not any("interact" in ast.unparse(node) for node in imports)
-    plots = any(word in ast.unparse(node) for node in imports for word in ("pyplot", "pylab"))
+    if any(word in ast.unparse(node) for node in imports for word in ("pyplot", "pylab")):
+        return False
     imported = {alias.asname or alias.name for node in imports for alias in node.names}
-    return not plots and bool({"figure", "*"} & (imported | names_defined(tree)))
+    if "figure" in imported | names_defined(tree):
+        return True
+    calls = (
+        n for n in top_level(tree) if isinstance(n, ast.Expr) and isinstance(n.value, ast.Call)
+    )
+    return "*" in imported and not any(call.lineno > imports[-1].lineno for call in calls)
 
 
 def figure_function(namespace: dict[str, Any], file: Path) -> Kind:

@@ -72,6 +72,14 @@ def test_each_figure_of_a_script_is_a_panel(course, between):
     assert titles == [{"A"}, {"B"}]
 
 
+def test_a_script_may_take_all_its_names_from_a_helper(course):
+    course.write("figures/_tools.py", HEAD)
+    script = "from _tools import *\nif __name__ == '__main__': plt.plot([0]); print('Ran: yes')"
+    course.write("figures/cell.py", script)
+    course.build(figure("cell"))
+    assert course.data()["frames"][0]["readouts"] == {"Ran": "yes"}
+
+
 def test_a_script_reads_files_beside_it(course):
     course.write("figures/heights.txt", "3 70")
     (frame,) = frames(course, "plt.plot(np.loadtxt('heights.txt'))")
