@@ -56,6 +56,20 @@ def is_word(cell: str) -> bool:
     return not (is_gap(cell) or is_number(cell) or BROKEN_NUMBER.fullmatch(cell.strip()))
 
 
+def is_comment(cells: list[str]) -> bool:
+    """With no space after it, a # may start a row of data, as in #N/A or #1."""
+    if not (first := cells[0]).startswith("#"):
+        return False
+    return first[1:2] in " \t#" or (is_word(first) and not any(map(is_number, cells[1:])))
+
+
+def is_title(cells: list[str], width: int) -> bool:
+    """Mostly text, which does not fill a row."""
+    if len(cells) == width:
+        return width > 1 and is_word(cells[0]) and not "".join(cells[1:]).strip()
+    return 2 * sum(map(is_number, cells)) <= len(cells)
+
+
 def tidy(name: str) -> str:
     printable = NOT_PRINTABLE.sub(lambda found: " " if found[0].isspace() else "", name)
     return unicodedata.normalize("NFC", printable.strip())

@@ -7,21 +7,18 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from lessonkit.faults import ContentError, Fault, Place
-from lessonkit.figures.read.table.cells import is_number, is_word
-from lessonkit.figures.read.table.lines import Lines
+from lessonkit.figures.read.table.cells import is_comment, is_number
 
 SPACES, ALIGNED = " ", "  "  # aligned cells are two spaces or more apart, and may hold one
 ONE_COLUMN = "\0"
 DELIMITERS = ("\t", ";", "|", ",", SPACES, ALIGNED)  # a tie goes to the first
-# Whole lines, a few at a time: StringIO takes four bytes for each character.
-BLOCK = re.compile(r"(?s:.{1,65536}).*\n?")
-# csv's own limit is less than the outline of a country. Some limit stops a stray quote early.
-CELL_CHARACTERS = 2_000_000
+BLOCK = re.compile(r"(?s:.{1,65536}).*\n?")  # whole lines, few enough to copy cheaply
+CELL_CHARACTERS = 2_000_000  # csv's own limit is less than the outline of a country
 
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 
@@ -30,7 +27,7 @@ class Sheet(NamedTuple):
     file: Path
     text: str
     delimiter: str
-    named: Lines | None  # the lines that the author says are data
+    chosen: list[range]  # the option 'lines'; empty without it
 
     def error(self, line: int | None, message: str) -> ContentError:
         return ContentError(Fault(Place(self.file, line), message))
@@ -49,22 +46,20 @@ class Sheet(NamedTuple):
                     yield line, cells
                 line = reader.line_num + 1
         except csv.Error as error:
-            message = 'a quote (") in this row does not close at the end of its cell; mend it'
+            problem = 'a quote (") that does not close at the end of its cell'
             if "field limit" in str(error):
-                message = f"a cell in this row is past the limit of {CELL_CHARACTERS:,} characters"
-                message += '; shorten it, or close its quote (") if it has one'
-            raise self.error(line, message) from error
+                problem += f", or a cell past the limit of {CELL_CHARACTERS:,} characters"
+            raise self.error(line, f"this row has {problem}; mend it") from error
 
-    def sample(self, most: int = 200) -> list[Row]:
-        """The first rows that may be data: enough to tell the layout, and few if they are long."""
-        rows, size = list[Row](), 0
+    def may_be_data(self, line: int, cells: list[str]) -> bool:
+        return any(line in span for span in self.chosen) if self.chosen else not is_comment(cells)
+
+    def sample(self) -> list[Row]:
+        """The first rows that may be data: enough to tell the layout."""
+        rows: list[Row] = []
+        most = min(100, 20 + self.text.count("\n", 0, 50_000))  # few, if they are long
         with suppress(ContentError):  # reading the whole reports it
-            for line, cells in self.rows():
-                if line in self.named if self.named else not is_comment(cells):
-                    rows.append((line, cells))
-                    size += sum(map(len, cells)) + len(cells)
-                    if len(rows) > (most if size < 250 * most else most // 10):
-                        break
+            rows.extend(islice((row for row in self.rows() if self.may_be_data(*row)), most))
         return rows
 
     def _lines(self, block: str) -> Iterator[str]:
@@ -77,36 +72,28 @@ class Sheet(NamedTuple):
         return io.StringIO(block)
 
 
-def split(file: Path, text: str, named: Lines | None) -> Sheet:
+def split(file: Path, text: str, chosen: list[range]) -> Sheet:
     """Choose the delimiter that leaves the most digits in cells that are numbers, in even rows."""
     if declared := re.match(r'"?sep=(.)"?[,;\t ]*(?=\n)', text, re.IGNORECASE):  # Excel's
-        return Sheet(file, text[declared.end() :], declared[1], named)
-    single = Sheet(file, text, ONE_COLUMN, named)
+        return Sheet(file, text[declared.end() :], declared[1], chosen)
+    single = Sheet(file, text, ONE_COLUMN, chosen)
     match [cells[0] for _, cells in single.sample()]:
         case [name, *rest] if "," not in name and rest and all(map(is_number, rest)):
             if " " not in "".join(rest):
                 return single  # its commas are decimal marks
-    sheets = [Sheet(file, text, mark, named) for mark in DELIMITERS if mark in text or mark == " "]
+    sheets = [Sheet(file, text, mark, chosen) for mark in DELIMITERS if mark in text or mark == " "]
     return max([single, *sheets], key=_digits_and_rows)
-
-
-def is_comment(cells: list[str]) -> bool:
-    """With no space after it, a # may start a row of data, as in #N/A or #1."""
-    if (first := cells[0])[:1] != "#":
-        return False
-    return first[1:2] in " \t#" or (is_word(first) and not any(map(is_number, cells[1:])))
 
 
 def usual_width(rows: list[Row]) -> int:
     """The commonest number of cells among the rows that hold numbers."""
-    numeric = [cells for _, cells in rows if any(map(is_number, cells))]
-    widths = Counter(map(len, numeric or [cells for _, cells in rows]))
-    everywhere = Counter(len(cells) for _, cells in rows)
-    return max(widths, key=lambda n: (n > 1, widths[n] + everywhere[n]), default=0)
+    widths = Counter(len(cells) for _, cells in rows)
+    numeric = Counter(len(cells) for _, cells in rows if any(map(is_number, cells)))
+    return max(numeric or widths, key=lambda n: (n > 1, numeric[n] + widths[n]), default=0)
 
 
 def _digits_and_rows(sheet: Sheet) -> tuple[int, int]:
-    width, number = usual_width(sample := sheet.sample(100)), cache(is_number)
+    width, number = usual_width(sample := sheet.sample()), cache(is_number)
     rows = [cells[:100] for _, cells in sample if len(cells) == width > 1]
     if sheet.delimiter in (SPACES, ALIGNED):  # spaces also stand in text, beside a true delimiter
         rows = [row for row in rows if all(number(c) for c in row if re.search("[,;|]", c))]

@@ -100,17 +100,22 @@ def test_a_second_table_is_not_joined_to_the_first(faults):
 
 def test_every_line_that_is_passed_over_is_named(read):
     top = ["Marks", "Spring term", "", HEAD, ",%,%,%"]
-    end = ["late,1,,3", summary("All", np.sum), "", "Source: the office"]
+    end = ["late,1,,3", summary("Total", np.sum), "", "Source: the office"]
     assert read(*top, *ROWS[:4], "# moved", HEAD, *ROWS[4:], *end).values.tolist() == MARKS
     assert sorted(read.notes) == [
         (1, "lines 1-2 are passed over as a title"),
-        (5, "line 5 is passed over as units or names"),
+        (5, "lines 5, 11 are passed over as units or names"),
         (10, "line 10 is passed over as a comment"),
-        (11, "line 11 is passed over as units or names"),
         (16, "line 16 is passed over for a gap"),
-        (17, "line 17 is passed over as 'All', the sum of the others"),
+        (17, "line 17 is passed over as a summary"),
         (19, "line 19 is passed over as a closing note"),
     ]
+
+
+def test_the_check_of_limits_leaves_the_layout_to_the_options(course):
+    course.write("t.csv", "\n".join(["a,b", *["1.5,2,3"] * 200, "", HEAD, *ROWS]))
+    course.build(figure("pca", source="t.csv", steps=2, lines="[204-]"))
+    assert course.data()["values"]["columns"] == HEAD.split(",")[1:]
 
 
 def test_a_clean_table_has_no_notes_and_one_without_a_header_says_so(read):
@@ -121,12 +126,12 @@ def test_a_clean_table_has_no_notes_and_one_without_a_header_says_so(read):
     assert line == 1 and "no row names the columns" in message
 
 
-def test_a_thousand_comments_are_a_few_notes(read):
+def test_a_thousand_comments_are_one_note(read):
     assert read(*["# note"] * 1000, HEAD, *ROWS).values.tolist() == MARKS
     assert read.notes == [(1, "lines 1-1000 are passed over as a comment")]
     read(HEAD, *[f"# note\na,{i % 7},{i % 11},{i % 13}" for i in range(1000)])
-    assert len(read.notes) == 6 and "lines 12, 14, 16" in read.notes[-1][1]
-    assert read.notes[-1][1].endswith("and 795 more")
+    [(_, message)] = read.notes
+    assert message.startswith("lines 2, 4, 6") and "400 and 800 more are passed over" in message
 
 
 def test_the_build_prints_the_notes(course):
@@ -140,18 +145,37 @@ def test_the_build_prints_the_notes(course):
 
 @pytest.mark.parametrize("at", [0, 3, 8])
 @pytest.mark.parametrize("label", ["Class average", "All", "Σ", "Zoe"])
-@pytest.mark.parametrize("name", ["sum", "mean", "sample deviation", "deviation"])
-def test_a_summary_is_known_by_its_numbers(read, name, label, at):
+@pytest.mark.parametrize("name", STATISTICS)
+def test_a_summary_is_known_by_its_numbers(faults, name, label, at):
+    [(line, message)] = faults(*inserted(summary(label, STATISTICS[name]), at))
+    assert line == at + 2 and "could be data or a summary" in message
+
+
+@pytest.mark.parametrize("at", [0, 3, 8])
+@pytest.mark.parametrize(
+    ("label", "name"),
+    [("Total", "sum"), ("Grand Total", "sum"), ("Mean", "mean"), ("median", "median")],
+)
+def test_a_summary_that_its_label_names_is_left_out(read, name, label, at):
     table = read(*inserted(summary(label, STATISTICS[name]), at))
     assert (table.values.tolist(), table.summaries, table.dropped) == (MARKS, (label,), 0)
 
 
+@pytest.mark.parametrize("at", [0, 1200, 3000])
+@pytest.mark.parametrize("name", STATISTICS)
+def test_a_summary_is_found_in_a_long_table(faults, name, at):
+    values = np.random.default_rng(0).normal(900, 40, (3000, 10)).round(2)
+    rows = [row("item", numbers) for numbers in values]
+    rows.insert(at, summary("All", STATISTICS[name], values, digits=3))
+    assert faults("name,a,b,c,d,e,f,g,h,i,j", *rows)[0][0] == at + 2
+
+
 @pytest.mark.parametrize("statistic", [np.median, np.min, np.max])
-def test_a_summary_that_chance_could_explain_is_a_fault_that_lines_settles(read, faults, statistic):
+def test_lines_settles_whether_a_row_is_a_summary(read, faults, statistic):
     values = MARKS[:7]
     lines = [HEAD, *ROWS[:7], summary("Typical", statistic, values)]
     [(line, message)] = faults(*lines)
-    assert line == 9 and "could be data or the" in message and "'lines: [2-8]'" in message
+    assert line == 9 and "could be data or a summary" in message and "'lines: [2-8]'" in message
     assert read(*lines, lines="2-8").values.tolist() == values
     assert len(read(*lines, lines="2-").values) == 8
 
@@ -164,21 +188,27 @@ def test_a_real_row_is_not_dropped_for_holding_most_of_the_medians(faults):
     assert [line for line, _ in faults(HEAD, *lines, summary("Middle", np.median, rows))] == [9]
 
 
-def test_several_summaries_may_stand_together(read):
-    names = ["sum", "mean", "deviation"]
-    table = read(HEAD, *ROWS, "", *(summary(f"the {name}", STATISTICS[name]) for name in names))
-    assert (table.values.tolist(), len(table.summaries)) == (MARKS, 3)
+@pytest.mark.parametrize(("at", "data"), [(0, "5-12"), (3, "2-4, 8-12"), (8, "2-9")])
+def test_the_advice_leaves_out_all_of_several_summaries(faults, at, data):
+    block = [summary(f"the {name}", STATISTICS[name]) for name in ["sum", "mean", "deviation"]]
+    [(line, message)] = faults(HEAD, *ROWS[:at], *block, *ROWS[at:])
+    assert line == at + 2 and f"'lines: [{data}]'" in message
 
 
 def test_an_unknown_statistic_beside_a_summary_is_not_taken_for_data(faults):
-    [(line, _)] = faults(HEAD, *ROWS, summary("Mean", np.mean), "Error,5.6,6.1,6.2")
-    assert line == 10
+    [(line, message)] = faults(HEAD, *ROWS, summary("Mean", np.mean), "Error,5.6,6.1,6.2")
+    assert line == 10 and "'lines: [2-9]'" in message
 
 
 def test_subtotals_and_a_total_that_is_out_of_date_are_faults(faults):
     parts = [summary("Part", np.sum, MARKS[:4]), summary("Part", np.sum, MARKS[4:])]
     assert faults(HEAD, *ROWS[:4], parts[0], *ROWS[4:], parts[1])[0][0] == 6
     assert faults(HEAD, *ROWS, row("Total", np.sum(MARKS, axis=0) - 25))[0][0] == 10
+
+
+def test_a_total_need_only_be_the_sum_of_the_columns_in_use(read):
+    lines = ["name,x,y,u,v,w", "a,1,2,7,5,9", "b,3,6,4,8,2", "Total,4,8,5,6,5"]
+    assert read(*lines, columns=["x", "y"]).summaries == ("Total",)
 
 
 def test_a_summary_with_no_label_is_a_fault(faults):
@@ -190,14 +220,15 @@ def test_a_label_settles_what_a_tiny_table_cannot_show(read, last):
     assert read("name,x,y", "a,1,2", "b,3,6", last).values.tolist() == [[1, 2], [3, 6]]
 
 
-def test_among_ratings_a_label_casts_doubt_on_a_median(faults):
-    assert faults("name,x,y", "a,1,4", "b,3,2", "c,4,5", "d,3,4", "Median,3,4")[0][0] == 6
+def test_among_ratings_only_its_label_shows_a_median(read):
+    table = read("name,x,y", "a,1,4", "b,3,2", "c,4,5", "d,3,4", "Median,3,4")
+    assert (len(table.values), table.summaries) == (4, ("Median",))
 
 
 def test_a_summary_may_have_its_label_among_the_row_numbers(read):
     rows = [row(str(number), marks) for number, marks in enumerate(MARKS, 1)]
-    table = read("no,a,b,c", *rows, summary("Overall", np.mean))
-    assert (table.values.tolist(), table.summaries) == (MARKS, ("Overall",))
+    table = read("no,a,b,c", *rows, summary("Mean", np.mean))
+    assert (table.values.tolist(), table.summaries) == (MARKS, ("Mean",))
 
 
 @pytest.mark.parametrize("at", [0, 3, 8])
@@ -304,7 +335,7 @@ def test_three_decimals_beside_a_whole_number_may_be_thousands(read, faults, lin
 def test_lines_leaves_out_what_it_does_not_name(read, lines):
     table = read(HEAD, "Alice,absent,excused,ill", *ROWS[:4], "and, late:", *ROWS[4:], lines=lines)
     assert (table.columns, table.values.tolist()) == (HEAD.split(",")[1:], MARKS)
-    assert read.notes == [(n, f"line {n} is passed over outside 'lines'") for n in (2, 7)]
+    assert read.notes == [(2, "lines 2, 7 are passed over outside 'lines'")]
 
 
 def test_the_lines_that_it_names_are_data_whatever_they_look_like(read):
@@ -373,7 +404,7 @@ def test_whatever_is_inserted_the_result_is_the_clean_one_or_a_fault(read):
         assert table.values.tolist() == values.tolist(), seed
         assert table.columns == list("abcdef"[: values.shape[1]]), seed
         clean += 1
-    assert clean > 100
+    assert clean > 60  # the rest hold an odd row, or a summary that its label does not name
 
 
 def test_the_lines_that_a_fault_advises_work_as_written(course):

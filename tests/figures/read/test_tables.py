@@ -17,7 +17,7 @@ from support import figure
 from lessonkit import limits
 from lessonkit.faults import ContentError, OptionError
 from lessonkit.figures.read.table import check_table, read_table
-from lessonkit.figures.read.table.rows import CELL_CHARACTERS
+from lessonkit.figures.read.table.sheet import CELL_CHARACTERS
 
 NAMES = ["length", "depth", "mass"]
 KINDS = ["gull", "tern", "gull", "auk"]
@@ -374,6 +374,7 @@ def test_other_cells_settle_the_decimal_mark(read, text, first):
         (CLEAN.replace("12450", "12,450"), 5, "5 cells but the table has 4 columns"),
         (CLEAN.replace("36.7,", ""), 4, "3 cells but the table has 4 columns"),
         (CLEAN + "skua", 6, "1 cell but"),
+        (CLEAN + "\nskua,41", 7, "2 cells but"),
         (CLEAN.replace("auk", "A second table\nauk"), 5, "1 cell but"),
         (CLEAN.replace("tern", '"tern'), 3, "quote"),
         (CLEAN.replace("tern", '"tern').replace("auk", '"auk"'), 3, "quote"),
