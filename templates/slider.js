@@ -1,4 +1,4 @@
-// Picks each figure's frame, and shows its pictures and text.
+// Picks each figure's frame, and shows it.
 {
 	document.documentElement.classList.add("js");
 	const all = (selector, root = document) => [...root.querySelectorAll(selector)];
@@ -9,7 +9,7 @@
 	const failures = {};
 	let presented;
 
-	// A retry has a new address, as the old one may hang.
+	// Retry at a new address: the old one may hang.
 	function request(name, tag = "img") {
 		if (files[name]) return files[name];
 		const tries = failures[name] ?? 0;
@@ -81,7 +81,7 @@
 			} catch (name) {
 				flag("failed", states[wanted] !== "ready");
 				// A file that is gone was replaced.
-				fetch(name, { method: "HEAD" }).then(({ status }) => flag("stale", (stale ||= status === 404)), () => {});
+				fetch(name, { method: "HEAD", signal: AbortSignal.timeout(1500) }).then(({ status }) => flag("stale", (stale ||= status === 404)), () => {});
 				await pause(1500);
 				states[frame] = "missing";
 			}
@@ -89,7 +89,7 @@
 			update();
 		}
 
-		// Load few at a time, so the wanted frame never queues.
+		// Load few at once, so the wanted frame never waits.
 		function update() {
 			let frame = nearest("ready", steps(shown));
 			if (frame >= 0) show(frame);
@@ -271,7 +271,7 @@
 
 	// Safari prints without waiting for pictures.
 	addEventListener("load", async () => {
-		await pause(navigator.vendor.startsWith("Apple") ? 0 : 3000);
+		await pause(navigator.vendor.match("Apple") ? 0 : 3000);
 		for (const figure of all(".explorable")) {
 			await Promise.allSettled(all("img", figure).map(async (image) => {
 				await request(image.getAttribute("src"));

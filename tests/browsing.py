@@ -81,6 +81,12 @@ def resize(page, width, height):
     page.set_viewport_size({"width": width, "height": height})
 
 
+def stop_clock(page):
+    """The page's timers then wait for `page.clock.run_for`, however slow the machine is."""
+    page.clock.install()
+    page.clock.pause_at(4e9)
+
+
 def colours(locator):
     return np.asarray(Image.open(io.BytesIO(locator.screenshot())).convert("RGB"), float)
 
@@ -115,9 +121,10 @@ class Handler(SimpleHTTPRequestHandler):
         super().__init__(request, client, server, directory=server.folder)
 
     def send_head(self):
-        self.server.asked.append(name := urlsplit(self.path).path[1:])
+        is_held = self.server.holds(name := urlsplit(self.path).path[1:])
+        self.server.asked.append(name)
         time.sleep(LATENCY)
-        if self.server.holds(name):
+        if is_held:
             self.server.released.wait()
         return super().send_head()
 

@@ -4,8 +4,19 @@ import json
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from browsing import LOADED, SIZES, WATCH_SHIFTS, figure_ids, hosted, pages_of, resize, visit
+from browsing import (
+    LOADED,
+    SIZES,
+    WATCH_SHIFTS,
+    figure_ids,
+    hosted,
+    pages_of,
+    resize,
+    stop_clock,
+    visit,
+)
 from printed import pictures_in, sheets_of
+from support import until
 
 OPEN_FOLD_OUTS = "document.querySelectorAll('details').forEach((details) => details.open = true)"
 
@@ -88,11 +99,13 @@ def test_each_main_panel_is_large_and_in_one_view_with_its_controls(site, page):
 @pytest.mark.parametrize(("width", "height"), [(360, 640), (1280, 720)])
 def test_each_page_of_the_lesson_is_usable_within_300_kb(lesson, page, width, height):
     resize(page, width, height)
-    page.clock.install()
-    page.clock.pause_at(2e9)  # the stills for paper come seconds later
+    stop_clock(page)  # the stills for paper come seconds later
     for name in pages_of(lesson):
         with hosted(lesson.output) as host:  # a new one, so that nothing is cached
-            page.goto(f"{host.address}/{name}", wait_until="networkidle")
+            page.goto(f"{host.address}/{name}")
+            until(lambda: page.evaluate(LOADED, ":nth-child(1 of .figure) .live img"))
+            page.evaluate("document.fonts.ready")
+            page.wait_for_timeout(500)  # for whatever else it asks for
             assert host.bytes_sent() <= 300_000, name
 
 

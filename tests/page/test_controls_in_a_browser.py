@@ -3,7 +3,7 @@
 import gzip
 
 import pytest
-from browsing import centre, figure_ids, hosted, open_page, resize, swipe, visit
+from browsing import centre, figure_ids, hosted, open_page, resize, stop_clock, swipe, visit
 from playwright.sync_api import expect
 from support import ROOT, figure, own_figure, until
 
@@ -85,24 +85,26 @@ def test_a_slider_shows_its_ends_and_marks(host, page):
 
 
 def test_step_buttons_and_play(host, page):
-    page.clock.install()
+    stop_clock(page)
     shapes = go(page, host, "index.html#shapes")
     slider = shapes.get_by_role("slider")
-    page.clock.run_for(1000)
     shapes.get_by_role("button", name="Step forward").click(click_count=2)
     shapes.get_by_role("button", name="Step back").click()
     positions(page).to_have_text("3")
     shapes.get_by_role("button", name="Play").click()
-    positions(page).not_to_have_text("3")
+    page.clock.run_for(300)
+    positions(page).to_have_text("4")
     shapes.get_by_role("button", name="Pause").click()
-    paused = slider.input_value()
     page.clock.run_for(2000)
-    expect(slider).to_have_value(paused)
-    slider.fill("30")
+    expect(slider).to_have_value("4")
+    slider.fill("31")
+    positions(page).to_have_text("31")
     shapes.get_by_role("button", name="Play").click()
-    positions(page).to_have_text("32")
+    for _ in range(2):
+        page.clock.run_for(300)
+        positions(page).to_have_text("32")
     shapes.get_by_role("button", name="Play").click()  # it has stopped, and starts again
-    assert int(slider.input_value()) < 30
+    expect(slider).to_have_value("1")
 
 
 def test_a_mouse_drags_a_point_over_a_plane_and_leaves_the_other_controls(host, page):
@@ -194,6 +196,7 @@ def test_the_address_and_the_figure_agree_through_the_back_forward_cache(host, p
 
 def test_the_position_link_is_copied_and_nothing_else_changes(host, page):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    stop_clock(page)
     plane = go(page, host, "index.html#plane")
     page.get_by_text("An answer").click()
     plane.get_by_role("radio", name="square & flat").check()

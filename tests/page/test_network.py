@@ -4,7 +4,7 @@ import shutil
 
 import numpy as np
 import pytest
-from browsing import LOADED, hosted, open_page
+from browsing import LOADED, hosted, open_page, stop_clock
 from PIL import Image
 from playwright.sync_api import expect
 from support import Course, figure, own_figure, until
@@ -49,8 +49,7 @@ def test_the_site_works_under_a_sub_path(sample, page, tmp_path):
 
 def test_heavy_frames_are_fetched_ahead_only_once_the_pointer_comes(heavy, page):
     host, frames = heavy
-    page.clock.install()
-    page.clock.pause_at(2e9)  # before the stills for paper are fetched
+    stop_clock(page)  # before the stills for paper are fetched
     page.goto(host.address, wait_until="networkidle")
     assert sum(name.endswith((".png", ".js")) for name in host.asked) == 1  # the script alone
     with page.expect_response(f"**/{frames[100]}"):
@@ -63,6 +62,7 @@ def test_heavy_frames_are_fetched_ahead_only_once_the_pointer_comes(heavy, page)
 
 def test_while_a_frame_loads_the_last_one_stays_with_its_numbers(heavy, page):
     host, frames = heavy
+    stop_clock(page)
     host.holds = lambda name: name.endswith(".png") and name != frames[100]
     page.goto(f"{host.address}/#f", wait_until="domcontentloaded")
     page.locator("#f input").hover()
@@ -79,15 +79,17 @@ def test_while_a_frame_loads_the_last_one_stays_with_its_numbers(heavy, page):
 
 def test_requests_that_hang_are_said_and_tried_again(heavy, page):
     host, frames = heavy
-    page.clock.install()
-    page.goto(f"{host.address}/#f", wait_until="networkidle")
+    stop_clock(page)
+    page.goto(f"{host.address}/#f")
+    page.locator("#f input").fill("101")
+    rank(page).to_have_text("101")
     host.holds = lambda _name: True
     page.locator("#f input").fill("150")
     until(lambda: frames[150] in host.asked)
-    page.wait_for_timeout(200)  # until every request that will hang has come
-    host.holds = lambda _name: False
+    host.holds = lambda name: name != frames[150]
     page.clock.run_for(4100)
     notice(page).to_be_visible()
+    page.clock.resume()
     rank(page).to_have_text("150")
     notice(page).to_be_hidden()
 
@@ -111,7 +113,7 @@ def test_a_republished_site_offers_a_reload_and_stops_asking(course, page):
     own_figure(course)
     course.build(figure("own", frames=400))
     with hosted(course.output) as host:
-        page.clock.install()
+        stop_clock(page)
         page.goto(host.address, wait_until="networkidle")
         course.build(figure("own", frames=400, option=2))
         page.locator("#f input").fill("300")

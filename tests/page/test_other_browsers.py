@@ -4,7 +4,6 @@ import base64
 import contextlib
 import json
 import os
-import re
 import socket
 import subprocess
 import sys
@@ -116,9 +115,11 @@ def running(*command, **options):
 def firefox(program, tmp_path_factory):
     profile = tmp_path_factory.mktemp("firefox")
     options = ["--headless", "--no-remote", "--profile", profile, "--remote-debugging-port=0"]
-    with running(program("firefox-esr", "firefox"), *options, stderr=subprocess.PIPE) as process:
-        address = next(m for line in process.stderr if (m := re.search(r"ws://\S+", line)))[0]
-        with connect(f"{address}/session", proxy=None, max_size=None) as connection:
+    (profile / "user.js").write_text('user_pref("network.dns.disabled", true);')  # no calls home
+    server = profile / "WebDriverBiDiServer.json"
+    with running(program("firefox-esr", "firefox"), *options):
+        port = json.loads(until(lambda: server.exists() and server.read_text()))["ws_port"]
+        with connect(f"ws://127.0.0.1:{port}/session", proxy=None, max_size=None) as connection:
             yield Firefox(connection)
 
 
