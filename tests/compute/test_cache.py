@@ -188,7 +188,8 @@ def test_figures_that_share_a_log_do_not_undo_each_other(course):
 def test_a_file_that_a_figure_made_counts_once_the_author_edits_it(course):
     body = "if not (file := CONTENT / 'n.txt').exists(): file.write_text('1')\n"
     own_figure(course, body + "value = int(file.read_text())")
-    assert (computed(course, figure("own") + figure("own", "twin")), computed(course)) == (2, 0)
+    assert computed(course, figure("own")) == 1
+    assert computed(course, figure("own") + figure("own", "twin")) == 0
     course.write("n.txt", "2")
     assert (computed(course), value(course)) == (2, 2)
 
