@@ -127,6 +127,11 @@ class ChartFrames:
                     mark.remove()
             if marks:
                 axes.set_prop_cycle(color=self.colours)
+        if self.whole:
+            self.clear_figure()
+
+    def clear_figure(self) -> None:
+        """Take off what a frame put outside the axes. A legend that replaced another stays."""
         for artist in set(self.axes.figure.get_children()) - self.fixed_on_figure:
             if not (self.had_legend and artist is self.layout.legend):
                 artist.remove()
