@@ -413,3 +413,11 @@ def test_the_lines_that_a_fault_advises_work_as_written(course):
     assert "'lines: [2-8]'" in fault
     course.build(figure("pca", source="t.csv", steps=2, lines="[2-8]"))
     assert np.isclose(sum(course.data()["values"]["variances"]), np.var(MARKS[:7], axis=0).sum())
+
+
+@pytest.mark.parametrize("label", ["Average", "Class average", "Mean rating"])
+def test_a_rounded_average_of_ratings_that_says_so_is_never_data(read, label):
+    ratings = ["Ann,1,5,2", "Bo,4,4,3", "Cy,5,2,5", "Di,2,5,1", "Ed,3,3,4"]
+    with pytest.raises(ContentError, match=r"t\.csv:7: this row could be data or a summary"):
+        read("name,a,b,c", *ratings, f"{label},3,4,3")
+    assert len(read("name,a,b,c", *ratings, f"{label},5,1,1").values) == 6

@@ -16,7 +16,7 @@ from lessonkit.figures.read.table.column import Column, Floats, Mask, decimal_ma
 from lessonkit.figures.read.table.header import Header
 from lessonkit.figures.read.table.lines import list_lines, parse_lines
 from lessonkit.figures.read.table.sheet import Sheet, split
-from lessonkit.figures.read.table.summaries import find_summaries, labelled_summaries
+from lessonkit.figures.read.table.summaries import find_summaries, is_certain, labelled_summaries
 from lessonkit.notes import note
 from lessonkit.text import read_text
 
@@ -139,8 +139,9 @@ def _summaries(
     enough = 8 if len(body.lines) < 2000 else 4  # columns to know a summary by
     witnesses = features[:: 1 + (len(features) - 1) // enough]
     values = np.array([column.values for column in witnesses]).T
-    named = labelled_summaries(used, everything)
-    if unnamed := sorted(find_summaries(values) - named.keys()):
+    labelled = labelled_summaries(used, everything)
+    named = {row: label for row, label in labelled.items() if is_certain(label)}
+    if unnamed := sorted((find_summaries(values) | labelled.keys()) - named.keys()):
         doubts = [body.lines[row] for row in unnamed]
         data = list_lines(np.delete(body.lines, [*named, *unnamed]))
         advice = f"'lines: [{data}]' leaves out {list_lines(doubts)}; add any that is data"

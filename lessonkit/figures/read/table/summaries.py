@@ -1,5 +1,7 @@
 """Rows that sum up the others. Read as data, one of them could be the first component."""
 
+import re
+from collections import Counter
 from collections.abc import Collection
 
 import numpy as np
@@ -7,31 +9,38 @@ import numpy as np
 from lessonkit.figures.read.table.column import Column, Floats
 
 SUM, MEAN, MEDIAN, SPREAD, MINIMUM, MAXIMUM = 0, 1, 2, 3, 6, 7  # places in _statistics
-LABELS = {"total": SUM, "grand total": SUM, "sum": SUM, "mean": MEAN, "median": MEDIAN}
+NAMED = {"total": SUM, "sum": SUM, "mean": MEAN, "average": MEAN, "median": MEDIAN}
+CLAIM = re.compile(rf"\b({'|'.join(NAMED)})\b", re.IGNORECASE | re.ASCII)
 LAST_ROWS = 8  # the most summaries that close a table
 RARE = 1 / 250  # a real row should agree so well in no more tables than this
 
 
 @np.errstate(all="ignore")
 def labelled_summaries(used: list[Column], everything: list[Column]) -> dict[int, str]:
-    """The rows in which most numbers are, within 1%, the statistic that their label names."""
-    texts = (column.cells() for column in everything if any(map(_claim, column.counts)))
-    labels = {row: cell for cells in texts for row, cell in enumerate(cells) if _claim(cell)}
+    """The rows whose numbers are the statistic that their label names."""
+    texts = (column.cells() for column in everything if any(map(CLAIM.search, column.counts)))
+    labels = {row: text for cells in texts for row, text in enumerate(cells) if CLAIM.search(text)}
+    uses = Counter(labels.values())
+    labels = {row: text for row, text in labels.items() if uses[text] == 1 or is_certain(text)}
     if not 0 < len(labels) <= LAST_ROWS:  # a label that recurs is a category
         return {}
     values = np.transpose([column.values for column in used])
     statistics = _statistics(values, labels)
     for row, label in list(labels.items()):
-        cells, expected = values[row], statistics[LABELS[_claim(label)]]
-        agree = abs(cells - expected) <= _last_digit(cells) / 2 + abs(expected) / 100
-        if 2 * agree.sum() <= np.isfinite(cells).sum():
+        cells, expected = values[row], statistics[NAMED[CLAIM.findall(label)[0].lower()]]
+        miss, filled = abs(cells - expected) - _last_digit(cells) / 2, np.isfinite(cells).sum()
+        if is_certain(label):
+            agrees = 2 * (miss <= abs(expected) / 100).sum() > filled
+        else:  # "Mean Girls" has a year, and any year is within 1% of the mean
+            agrees = (miss <= 1e-9).sum() == filled > 1
+        if not agrees:
             del labels[row]
     return labels
 
 
-def _claim(label: str) -> str:
-    name = label.strip(" :").lower()
-    return name if name in LABELS else ""
+def is_certain(label: str) -> bool:
+    """Unlike "average", which may be a rating, or "Total Oil"."""
+    return label.strip(" :").lower() in ("total", "grand total", "sum", "mean", "median")
 
 
 @np.errstate(all="ignore")
