@@ -9,6 +9,7 @@ from pathlib import Path
 from lessonkit.faults import ContentError, Fault, Place, suggest
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
+UNBUILT_SUFFIXES = (".qmd", ".rmd")  # Quarto's and R Markdown's chapters
 BIBLIOGRAPHY = "references.bib"
 PUT_IT_THERE = "put it in the content folder, or mend the name"
 

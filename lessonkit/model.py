@@ -59,7 +59,7 @@ class Formula(NamedTuple):
 class Number(NamedTuple):
     """Within its page. The chapter's number is put before it later."""
 
-    counter: str  # "equation", "figure", "statement" or "exercise"
+    counter: str  # "equation", "figure", "table", "statement" or "exercise"
     ordinal: int
 
 

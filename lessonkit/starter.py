@@ -12,6 +12,7 @@ from lessonkit.project import PACKAGE, SHIPPED, UsageError
 
 WORKFLOW = ".github/workflows/pages.yml"
 GENERATOR = "vendor/lessonkit"
+MANUAL = ("README.md", "docs", "CHANGELOG.md", "LICENSE")
 HARMLESS = {".git", ".venv", ".DS_Store"}  # a folder that holds only these counts as empty
 LEFT_OUT = shutil.ignore_patterns("__pycache__", "shipped")
 
@@ -21,10 +22,7 @@ def start_project(folder: Path) -> None:
         raise UsageError(f"{folder} is not empty; name a new or empty folder")
     copy(["content", WORKFLOW], folder)
     # The workflow installs this copy, so the published site is built by the author's own version.
-    copy(
-        ["content", WORKFLOW, "docs", "templates", "pyproject.toml", "README.md", "LICENSE"],
-        folder / GENERATOR,
-    )
+    copy(["content", WORKFLOW, "templates", "pyproject.toml", *MANUAL], folder / GENERATOR)
     shutil.copytree(PACKAGE, folder / GENERATOR / PACKAGE.name, ignore=LEFT_OUT)
     shutil.copyfile(PACKAGE / "starter_readme.md", folder / "README.md")
     (folder / "requirements.txt").write_text(f"./{GENERATOR}\n", encoding="utf-8")

@@ -65,6 +65,7 @@ def refuse_too_many(lengths: Mapping[str, int]) -> None:
 
 def control_data(name: str, control: Control) -> ControlData:
     given = [item.item() if isinstance(item, np.generic) else item for item in control.arguments]
+    given = without_rounding_errors(given)
     named = isinstance(control.values, Mapping)
     labels = [str(key) for key in control.values] if named else labels_of(given, control.format)
     # A value that JSON cannot hold, such as a function, is known by its label.
@@ -86,6 +87,16 @@ def control_data(name: str, control: Control) -> ControlData:
         readout=None,
         dragged=is_slider,
     )
+
+
+def without_rounding_errors(values: list[Any]) -> list[Any]:
+    """Even steps as they were meant: np.arange(-2, 2, 0.1) has 1.8e-15 for 0."""
+    if len(values) < 3 or not all(isinstance(v, float) and is_number(v) for v in values):
+        return values
+    steps = np.diff(values)
+    if not steps[0] or not np.allclose(steps, steps[0], rtol=1e-9, atol=0):
+        return values
+    return [0.0 if abs(value / steps[0]) < 1e-9 else value for value in values]
 
 
 def is_number(value: Any) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lessonkit.faults import ContentError, Fault, Place
-from lessonkit.files import BIBLIOGRAPHY, MARKDOWN_SUFFIXES, require_inside
+from lessonkit.files import BIBLIOGRAPHY, MARKDOWN_SUFFIXES, UNBUILT_SUFFIXES, require_inside
 from lessonkit.model import Chapter, FigureBlock, FigureSpec, Lesson
 from lessonkit.notes import note
 from lessonkit.parse.chapter import read_chapter, unreadable
@@ -45,7 +45,8 @@ def read_lesson(project: Project, store: Store, preview: bool = False) -> Lesson
             faults.append(Fault(Place(file), f"the name {chapter.page} is taken; rename this file"))
         pages.setdefault(chapter.page.casefold(), chapter)
     if not pages:
-        faults.append(Fault(Place(project.content), "there is no page to build; add index.md"))
+        message = "there is no page to build, since no name ends with .md; add index.md"
+        faults.append(Fault(Place(project.content), message))
     chapters = with_works(list(pages.values()), bibliography, settings, store, faults)
     figures = unique_figures(chapters, faults)
     return Lesson(settings, tuple(chapters), tuple(drafts), figures, tuple(faults))
@@ -89,6 +90,8 @@ def markdown_files(folder: Path, project: Project) -> Iterator[Path]:
                 yield from markdown_files(path, project)
         elif path.suffix.lower() in MARKDOWN_SUFFIXES:
             yield path
+        elif path.suffix.lower() in UNBUILT_SUFFIXES and not path.with_suffix(".md").exists():
+            note(Place(path), "this is not built; to make it a page, end its name with .md")
 
 
 def holds_packages(folder: Path) -> bool:

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from lessonkit.documents import LEAD_AWAY
 from lessonkit.faults import ADVISED, ContentError, Fault, Place
-from lessonkit.files import BIBLIOGRAPHY, MARKDOWN_SUFFIXES, locate
+from lessonkit.files import BIBLIOGRAPHY, MARKDOWN_SUFFIXES, UNBUILT_SUFFIXES, locate
 from lessonkit.model import Asset, bytes_of
 from lessonkit.names import Names
 from lessonkit.pictures.cleaning import Cleaned, clean_file, rewritten, version_of
@@ -95,6 +95,13 @@ class LinkedFiles:
             if file.suffix.lower() in MARKDOWN_SUFFIXES:  # its source may be private
                 cause = f"{file.name} is not a page of the site; move it, or the link"
                 raise ContentError(Fault(place, cause))
+            if file.suffix.lower() in UNBUILT_SUFFIXES:
+                if (chapter := file.with_suffix(".md")).exists():  # a link from before the move
+                    cause = f"{file.name} would be published with its answers and comments"
+                    advice = f"link to {chapter.name}, or to a copy under another name"
+                    raise ContentError(Fault(place, f"{cause}; {advice}"))
+                remark = f"warning: {file.name} is published whole, with any answers and comments"
+                self.warnings.append(Fault(place, remark))
             if file.resolve() == (self.content / BIBLIOGRAPHY).resolve():
                 cause = f"{file.name} may hold private notes and paths; link to a copy without them"
                 raise ContentError(Fault(place, cause))

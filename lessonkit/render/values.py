@@ -31,6 +31,8 @@ def print_value(reference: ValueRef, data: FigureData, in_maths: bool = False) -
         except NoFrame as error:
             raise NoValue(str(error)) from None
         path, reached = path[2:], f"{reached}.at[{path[1]}]"
+    elif path[0] not in value and data["frames"] and path[0] in data["frames"][0]["values"]:
+        raise NoValue(f"'{path[0]}' belongs to a frame; write {reached}.at[…].{path[0]}")
     for step in path:
         value = step_into(value, step.strip("'\" "), reached)
         reached += f"[{step}]" if step.lstrip("-").isdecimal() else f".{step}"

@@ -43,12 +43,22 @@ const showNews = ({ building, faults, remarks, drafts }, isMissing) => {
   sign("draft", drafts.includes(page) && "Draft: this page is not published");
   const held = document.querySelectorAll(".solution.withheld").length;
   sign("withheld", held && `${count(held, "solution")} withheld: shown only in this preview`);
+  markWithheldNotes();
+  markWithheldNotes(); // a footnote may cite a work that is listed above it
   sign("remarks", remarks.join("\n"), () => remarksList(remarks));
   sessionStorage.setItem("lessonkit remarks", JSON.stringify(remarks));
   sign("building", building && "Building…");
   sign("stopped", "");
   for (const link of document.querySelectorAll("a[href]:not([href^='#'])")) {
     link.classList.toggle("lk-to-draft", link.origin === location.origin && drafts.includes(pageAt(link)));
+  }
+};
+
+// Footnotes and cited works that only withheld solutions lead to, which must not be printed.
+const markWithheldNotes = () => {
+  for (const item of document.querySelectorAll(".footnote li[id], .works > li")) {
+    const links = document.querySelectorAll(`a[href="#${CSS.escape(item.id)}"]`);
+    item.classList.toggle("lk-held", [...links].every((link) => link.closest(".withheld, .lk-held")));
   }
 };
 

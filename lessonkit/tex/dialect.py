@@ -20,6 +20,7 @@ MACROS = {
     **{name: rf"\text{{{name}}}" for name in ("TeX", "LaTeX")},
     **{name: rf"\begin{{{name}}}#1\end{{{name}}}" for name in ("matrix", "pmatrix", "cases")},
     "centerdot": r"\cdot",
+    "colon": r"\,{:}\;",
     "displaylines": r"\begin{gathered}#1\end{gathered}",
     "eqalign": r"\begin{aligned}#1\end{aligned}",
     "intop": r"\int",

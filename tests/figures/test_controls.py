@@ -1,5 +1,6 @@
 """Controls, handles, formulas and the options that every block takes."""
 
+import numpy as np
 import pytest
 from support import figure
 
@@ -97,3 +98,15 @@ def figure():
 def test_an_array_prints_as_a_matrix():
     assert r"1.5 & 0.0 \\ -2.0 & 3.0" in matrix([[1.5, -0.001], [-2, 3]], ".1f")
     assert r"1 \\ 2" in matrix([1, 2])
+
+
+def test_zero_is_zero_among_even_steps_and_a_tiny_value_stays_among_powers():
+    even = control_data("x", Control(np.arange(-2, 2.01, 0.1)))
+    assert (even["values"][20], even["labels"][20]) == (0, "0")
+    assert control_data("x", Control([1e-16, 1e-8, 1.0]))["values"][0] == 1e-16
+
+
+def test_a_frames_value_asked_of_the_figure_gets_advice(course):
+    course.write("figures/mine.py", HEAD + GRID)
+    (fault,) = course.faults(figure("mine") + "\n{{ f.all }}")
+    assert fault.endswith("'all' belongs to a frame; write f.at[…].all")

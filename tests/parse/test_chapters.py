@@ -149,7 +149,7 @@ def test_two_files_cannot_share_a_page(course):
 
 def test_an_empty_folder_is_a_fault(course):
     (fault,) = course.faults()
-    assert fault.endswith("there is no page to build; add index.md")
+    assert fault.endswith("there is no page to build, since no name ends with .md; add index.md")
 
 
 def test_one_run_reports_every_fault(course):

@@ -22,7 +22,12 @@ from support import figure
         ("[[_TOC_]]", "every page lists its sections"),
         ("See [[Note]].", "[text](page.md)"),
         ("![[plot.png]]", "![text](file.png)"),
-        ("See @fig-x.", r"write \ref{x}"),
+        ("See @fig-x.", r"write \ref{fig-x}"),
+        ("![A cap](p.svg){#fig-a}", "'/// figure' block"),
+        (": Errors {#tbl-a}", "'/// table' block"),
+        ("{{< include _answer.md >}}", "no shortcodes or includes"),
+        ("Text.^[An inline note]", "write [^name]"),
+        (r"As \cite{runge} shows.", "write [@runge]"),
         ("See @sec-x.", "[text](#anchor)"),
         ("See {eq}`x`.", r"\eqref{id}"),
         (r"See \@ref(fig:x).", r"\ref{id}"),
@@ -161,3 +166,18 @@ def test_a_whole_title_and_a_real_comment(course, typed, title):
 def test_an_option_is_never_cut_short(course):
     (fault,) = course.faults(figure("spectrum", source="photo #2.png", size="8 #small"))
     assert fault == "index.md:3: YAML would drop '#2.png'; put the whole value in quotes"
+
+
+def test_what_quarto_would_run_or_build_gets_a_note(course):
+    course.write("sheet.qmd", "Sheet.")
+    notes = course.build("```{python}\nplot()\n```").err
+    assert "index.md:1: note: this cell is shown, and not run" in notes
+    assert "sheet.qmd: note: this is not built" in notes
+
+
+def test_a_link_to_a_chapters_old_source_is_a_fault(course):
+    course.write("sheet.qmd", "::: {.solution}\n42\n:::")
+    assert "sheet.qmd is published whole" in course.build("[Sheet](sheet.qmd)").err
+    course.write("sheet.md", "Sheet.")
+    (fault,) = course.faults()
+    assert fault.startswith("index.md:1: sheet.qmd would be published with its answers")

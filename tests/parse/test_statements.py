@@ -4,7 +4,7 @@ import re
 
 import pytest
 from markup import outline, shown
-from support import picture
+from support import picture, png
 
 
 def block(kind, id="", text="Text."):
@@ -133,3 +133,25 @@ def test_faults(course, markdown, fault):
     course.write("draft.md", "---\ndraft: true\n---\n" + equation("later") + picture("plot"))
     (line,) = course.faults(markdown)
     assert fault in line
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_picture_file_shares_the_figures_counter(course, gap):
+    course.write("a.png", png(1))
+    still = block("figure", "bench", f"![A bench](a.png){gap}The *bench*.")
+    markup = course.article(picture(source="shapes", steps=2) + f"\n{still}See \\ref{{bench}}.")
+    assert references(markup) == [("#bench", "2")]
+    assert "<figcaption><b>Figure\xa02.</b> The <em>bench</em>.</figcaption>" in markup
+    assert "a.png" in course.files()
+
+
+def test_tables_have_a_counter_and_need_no_caption(course):
+    rows = "| a | b |\n|---|---|\n| 1 | 2 |"
+    tables = block("table", "t", f"{rows}\n\nSums.") + block("table", "u", rows)
+    markup = course.article(block("theorem") + tables + r"\ref{u}")
+    assert words(markup).endswith("a b 1 2 Table 1. Sums. a b 1 2 Table 2. 2")
+
+
+def test_a_figure_with_neither_a_kind_nor_a_picture_is_a_fault(course):
+    (fault,) = course.faults(block("figure", "f"))
+    assert fault.startswith("index.md:1: this figure has no kind")

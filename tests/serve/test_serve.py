@@ -275,7 +275,7 @@ def test_a_new_warning_is_open_and_an_old_one_is_folded(course, serve, page):
 
 
 DRAFT = "---\ndraft: true\n---\n# Exam\n\nSECRET question.\n\n"
-EXERCISE = "/// exercise\nAdd.\n///\n\n/// solution\nSECRET answer.\n///\n"
+EXERCISE = "/// exercise\nAdd.\n///\n\n/// solution\nSECRET answer.[^a]\n///\n\n[^a]: Hint."
 
 
 def test_drafts_and_withheld_solutions_are_marked_and_never_published(course, serve, page):
@@ -291,8 +291,10 @@ def test_drafts_and_withheld_solutions_are_marked_and_never_published(course, se
     )
     page.locator(".solution summary").click()
     expect(page.get_by_text("SECRET answer.")).to_be_visible()
+    expect(page.get_by_text("Hint.")).to_be_visible()
     page.emulate_media(media="print")
     expect(page.get_by_text("SECRET answer.")).to_be_hidden()
+    expect(page.get_by_text("Hint.")).to_be_hidden()
     page.emulate_media(media="screen")
     page.locator("footer a.lk-to-draft").click()
     expect(page.locator("#lk-status")).to_have_text("Draft: this page is not published")

@@ -5,6 +5,7 @@ import re
 from itertools import takewhile
 from xml.etree.ElementTree import Element, SubElement
 
+from lessonkit.faults import Fault
 from lessonkit.parse.listings import is_language
 from lessonkit.parse.syntax.comments import COMMENT, without_comments
 from lessonkit.parse.syntax.dialects import BLOCKS
@@ -21,6 +22,7 @@ HIDING_OPTION = re.compile(
 )
 # CommonMark lets a fence stay open, but not by design if it holds a block, a label or a section.
 NOT_CODE = re.compile(r"(?m)^ *///|\\label\{|^\n##+ .*\n$")
+NOT_RUN = "this cell is shown, and not run; code that draws goes in a file in figures/"
 HIDING_ADVICE = "remove the block, or remove this option and fold the block in '/// details'"
 
 
@@ -62,6 +64,8 @@ class FencedCode(Block):
             self.state.fault(
                 first.number, f"'{directive['name']}' is another tool's Markdown; {BLOCKS}"
             )
+        elif directive and language != "mermaid":
+            self.state.notes.append(Fault(self.state.at(first.number), NOT_RUN))
         for line in [first, *body] if directive else ():
             if option := HIDING_OPTION.search(line.text):
                 message = f"'{option['option']}' hides no code here; {HIDING_ADVICE}"

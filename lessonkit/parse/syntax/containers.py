@@ -1,4 +1,4 @@
-"""Blocks between `///` lines: figures, statements, fold-outs and callouts."""
+"""Blocks between `///` lines: figures, tables, statements, fold-outs and callouts."""
 
 import re
 from collections import deque
@@ -6,6 +6,7 @@ from itertools import islice
 from xml.etree.ElementTree import Element, SubElement
 
 from lessonkit.faults import suggest
+from lessonkit.parse.syntax.captioned import read_captioned, shows_picture
 from lessonkit.parse.syntax.code import FENCE, closes, reopens
 from lessonkit.parse.syntax.figures import OPTION, Captions, read_figure
 from lessonkit.parse.syntax.lines import Block, Line, LineParser, Lines, drop
@@ -15,7 +16,7 @@ from lessonkit.parse.syntax.spans import lift_spans
 from lessonkit.parse.syntax.statements import KINDS, read_statement
 
 DELIMITER = re.compile(r" {0,3}/{3,} *(?P<name>[\w-]*) *\|? *(?P<argument>.*)")
-NAMES = ("figure", "details", *KINDS, *CALLOUT_KINDS)
+NAMES = ("figure", "table", "details", *KINDS, *CALLOUT_KINDS)
 SHORT_OPENING = re.compile(rf"(?m)^ *//? *({'|'.join(NAMES)}) *(?:\||$)")
 
 
@@ -41,12 +42,17 @@ class Container(Block):
                 message = f"this /// {name} is never closed; end it with a /// line"
                 self.state.fault(first.number, message)
             body: Lines = deque()  # enough to check its options and know its id
-            while name in ("figure", *KINDS) and lines and OPTION.match(lines[0].text):
+            while name in ("figure", "table", *KINDS) and lines and OPTION.match(lines[0].text):
                 body.append(lines.popleft())
         else:
             body = deque(line.dedent(first.indent) for line in islice(lines, length))
             drop(lines, length + 1)
 
+        if name == "table" or (name == "figure" and not argument and shows_picture(body)):
+            if argument:
+                self.state.fault(first.number, "a table takes no title; put its caption below it")
+            read_captioned(self.parser, parent, name, body)
+            return
         known = len(self.state.anchors)
         if name == "figure":
             element = read_figure(self.state, parent, argument, first.number, body)

@@ -7,7 +7,7 @@ from functools import lru_cache
 # In the prose that is searched, NULs stand for code, formulas, tags, escapes and addresses.
 CALLOUT = "write '/// note | Title', the text, and a '///' line"
 FOLD_OUT = "write '/// details | Title', the text, and a '///' line"
-BLOCKS = "write '/// note', '/// details', '/// theorem' or the like, and end it with '///'"
+BLOCKS = "write '/// note', '/// details', '/// solution' or the like, and end it with '///'"
 SPELLINGS = [
     (r'^!!! *(?:[a-z].*|\w+(?: +".*)?)$', CALLOUT),
     (r'^(?:\?\?\?\+? *(?:[a-z"].*|\w+(?: +".*)?)|=== +".*)$', FOLD_OUT),
@@ -23,22 +23,28 @@ SPELLINGS = [
         "write a link as [text](page.md), and an image as ![text](file.png)",
     ),
     (
-        r"(?<![\w/.@-])@(?:fig|eq|thm|lem|cor|def|exm|exr)[-:](?P<id>[\w-]++)(?![^\[\]\n]{0,200}\])",
+        r"(?<![\w/.@-])@(?P<id>(?:fig|tbl|eq|thm|lem|cor|def|exm|exr)[-:][\w-]++)"
+        r"(?![^\[\]\n]{0,200}\])",
         "write \\ref{ID}",
     ),
-    (r"(?<![\w/.@-])@(?:sec|tbl)[-:][\w-]++(?![^\[\]\n]{0,200}\])", "write [text](#anchor)"),
+    (r"(?<![\w/.@-])@sec[-:][\w-]++(?![^\[\]\n]{0,200}\])", "write [text](#anchor)"),
     (r"\{(?:eq|ref|numref)\}(?=\0)|(?<=\0)ref\([\w:-]+\)", "write \\ref{id} or \\eqref{id}"),
     (
         r"\{ *#eq[-:][\w-]+ *\}",
         "put \\label{name} inside the formula",
     ),
+    (r"\{ *#fig[-:][^{}\n]*\}", "put the image and its caption in a '/// figure' block"),
+    (r"\{ *#tbl[-:][^{}\n]*\}", "put the table and its caption in a '/// table' block"),
+    (r"\{\{< *\w[^{}\n]*>\}\}", "there are no shortcodes or includes, so write the text here"),
+    (r"(?<=[\w.,;:!?)])\^\[[^\[\]]* [^\[\]]*\](?![(\[])", "write [^name], and '[^name]: …' below"),
+    (r"\\cite[pt]?(?:\[[^\[\]]*\])*\{(?P<id>[^{}\n]+)\}", "write [@ID]"),
     (
         r"\{:? *(?:[#.][A-Za-z]|(?:width|height) *=)[^{}\n]*\}|(?<=\0)\{:? *[\w-]+=[^{}\n]*\}"
         r"| =(?:\d+%?x\d*%?|x\d+)\)",
         'use HTML for attributes, as in <img src="a.png" width="50%">; a heading takes {#id}',
     ),
 ]
-CLUE = re.compile(r"!!!|\?\?\?|=== |:::|%%|[{@]|<!|\[\[|\[(?i:toc)|\]:|ref\(| =[\dx]")
+CLUE = re.compile(r"!!!|\?\?\?|=== |:::|%%|[{@]|<!|\[\[|\[(?i:toc)|\]:|\^\[|ref\(| =[\dx]")
 
 
 @lru_cache(maxsize=1)

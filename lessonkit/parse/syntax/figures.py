@@ -59,7 +59,8 @@ def read_spec(state: ChapterState, kind: str, line: int, text: str) -> FigureSpe
         state.fault(lines[name], f"'{name}' holds names of its own; give it a value or a list")
     identifier = options.pop("id", None)
     if not kind:
-        state.fault(line, "this figure has no kind; write it as '/// figure | KIND'")
+        advice = "write it as '/// figure | KIND', or put an ![image](file.png) in it"
+        state.fault(line, f"this figure has no kind; {advice}")
     elif identifier is None:
         state.has_nameless_block = True
         state.fault(line, "this figure has no id; add an indented 'id: NAME' on the next line")

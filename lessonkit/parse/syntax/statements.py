@@ -8,7 +8,8 @@ from lessonkit.parse.syntax.figures import id_problem
 from lessonkit.parse.syntax.lines import LineParser, Lines
 from lessonkit.parse.syntax.state import ChapterState
 
-STATEMENTS = ("theorem", "lemma", "proposition", "corollary", "definition", "example", "remark")
+STATEMENTS: tuple[str, ...] = ("theorem", "lemma", "proposition", "corollary", "conjecture")
+STATEMENTS += ("definition", "assumption", "algorithm", "example", "remark")
 COUNTERS = dict.fromkeys(STATEMENTS, "statement") | {"exercise": "exercise"}
 KINDS = (*COUNTERS, "proof", "solution")
 ID_LINE = re.compile(r"""\s*id\s*:\s*(["']?)(?P<id>.*?)\1\s*(?: #.*)?""", re.I)
