@@ -1,15 +1,16 @@
 """One colour per concept, shared by the stylesheet, the formulas and the charts.
 
 The four concept colours are darkened or lightened from Okabe and Ito's colour-blind-safe set
-until each reaches a 4.5:1 contrast with its paper.
+until each reaches a 4.5:1 contrast with its paper. The two axes differ in lightness too, since a
+reader who confuses red with green sees little else between them.
 """
 
 from collections.abc import Collection
 
 KEPT = "#0b64b8"
 DROPPED = "#b94a00"
-FIRST = "#a3307f"
-SECOND = "#007a5a"
+FIRST = "#7e1663"
+SECOND = "#007e5a"
 INK = "#1f2328"
 MUTED = "#626a73"
 RULE = "#e2dfd8"
@@ -19,8 +20,8 @@ PAPER = "#fffefb"
 THEME = {
     "kept": (KEPT, "#6cb6ff"),
     "dropped": (DROPPED, "#ffa657"),
-    "first": (FIRST, "#f08fd0"),
-    "second": (SECOND, "#4cd0a4"),
+    "first": (FIRST, "#de6fbd"),
+    "second": (SECOND, "#7fefc6"),
     "ink": (INK, "#e6e4df"),
     "muted": (MUTED, "#a0a7b0"),
     "rule": (RULE, "#343a42"),
@@ -32,7 +33,7 @@ CONCEPTS = ("kept", "dropped", "first", "second")
 NEGATIVE = "#7b61d9"
 POSITIVE = "#c99000"
 # For groups of samples, such as species. None of them is a concept's colour.
-GROUPS = (INK, "#1490a8", "#a07800", "#7a5cc6", MUTED)
+GROUPS = (INK, "#0096b8", "#e0506a", "#7a5cc6", MUTED)
 
 
 def css_variables(names: Collection[str]) -> tuple[str, str]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lessonkit.api import MUTED, RULE, Array, Chart, linalg
+from lessonkit.api import INK, RULE, Array, Chart, linalg
 
 ORIGIN = np.zeros(2)
 TURN = np.linspace(0, 2 * np.pi, 121)
@@ -51,6 +51,7 @@ def spectrum_chart(x: str = "layer i", height: int = 220) -> Chart:
     return Chart("Singular values", x, "σᵢ (log scale)", log=True, ranks=True, height=height)
 
 
-def mark_best(chart: Chart, k: int, error: float, shift: tuple[int, int] = (15, -10)) -> None:
-    chart.dots(k, error, MUTED, ms=14, mfc="none", mew=1.2)
-    chart.label(k, error, "best", MUTED, shift)
+def mark_best(chart: Chart, k: int, error: float, aside: int = 0) -> None:
+    """A pointer, since a ring would look like a handle. Its word stands `aside` pixels over."""
+    chart.label(k, error, "▼", INK, (0, 11), ha="center")
+    chart.label(k, error, "best", INK, (aside, 24), ha="center")

@@ -22,6 +22,7 @@ from lessonkit.api import (
 
 MEASUREMENTS = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
 SHOWN = 100  # axes, at most
+WIDTH, HEIGHT = 280, 215  # of both charts, so that they line up
 
 
 class Samples(NamedTuple):
@@ -29,9 +30,12 @@ class Samples(NamedTuple):
     labels: Any
 
 
-def shuffled_variances(centred: Array) -> Array:
-    shuffled = np.random.default_rng(0).permuted(centred[:, centred.any(axis=0)], axis=0)
-    return np.linalg.eigvalsh(shuffled.T @ shuffled / len(shuffled))[::-1]
+def shuffled_variances(centred: Array, times: int) -> Array:
+    """For each axis, the 95th percentile of its variance over so many shuffles."""
+    random, varying = np.random.default_rng(0), centred[:, centred.any(axis=0)]
+    tables = (random.permuted(varying, axis=0) for _ in range(times))
+    variances = [np.linalg.eigvalsh(table.T @ table / len(table))[::-1] for table in tables]
+    return np.asarray(np.percentile(variances, 95, axis=0))
 
 
 def accuracy(known: Samples, new: Samples) -> float:
@@ -55,7 +59,8 @@ def accuracies(known: Samples, new: Samples, axes: Array, ranks: list[int]) -> l
 def shuffle_chart(real: Array, shuffled: Array, kept: int) -> Chart:
     real, shuffled = real[:SHOWN], shuffled[:SHOWN]
     index, few = np.arange(1, len(real) + 1), len(real) < 10
-    chart = Chart("Against shuffled columns", "axis i", "variance", log=not few, ranks=True)
+    title = "Against shuffled columns"
+    chart = Chart(title, "axis i", "variance", log=not few, ranks=True, width=WIDTH, height=HEIGHT)
     chart.line(index, shuffled, MUTED, lw=1.5, ls="--")
     chart.dots(index[kept:], real[kept:], DROPPED, ms=6 if few else 3, alpha=1)
     chart.dots(index[:kept], real[:kept], KEPT, ms=10 if few else 5, alpha=1)
@@ -66,23 +71,30 @@ def shuffle_chart(real: Array, shuffled: Array, kept: int) -> Chart:
 
 
 def accuracy_chart(ranks: list[int], scores: list[float], ticks: list[int]) -> Chart:
-    chart = Chart("Accuracy on held-back samples", "axes k (log scale)", percent=True)
+    title = "Accuracy on held-back samples"
+    chart = Chart(title, "axes k (log scale)", percent=True, width=WIDTH, height=HEIGHT)
     chart.line(ranks, scores, INK, lw=1.5, marker="o", ms=5)
     best = int(np.argmax(scores))
     chart.dots(ranks[best], scores[best], KEPT, ms=10)
     text = f"{scores[best]:.1%} at k = {ranks[best]}"
-    chart.label(ranks[best], scores[best], text, KEPT, (0, 14), ha="center")
-    chart.axes.set(xscale="log", ylim=(0, 1.1))
+    chart.label(ranks[best], scores[best], text, KEPT, (20, 14), ha="right")
+    span = 1 - min(scores)
+    chart.axes.set(xscale="log", ylim=(min(scores) - 0.3 * span, 1 + 0.14 * span))
     chart.axes.set_xticks(ticks, list(map(str, ticks)))
     return chart
 
 
 def judged(
-    real: Array, shuffled: Array, ranks: list[int], scores: list[float], ticks: list[int]
+    real: Array,
+    shuffled: Array,
+    ranks: list[int],
+    scores: list[float],
+    ticks: list[int],
+    held_back: int,
 ) -> Frame:
     kept, best = int(np.argmax(real <= shuffled)), ranks[int(np.argmax(scores))]
     k90 = linalg.rank_for(np.sqrt(real), 0.9)
-    values = {"kept": kept, "best": best, "k90": k90}
+    values = {"kept": kept, "best": best, "k90": k90, "held_back": held_back}
     return Frame(
         panels={
             "shuffle": shuffle_chart(real, shuffled, kept),
@@ -104,20 +116,23 @@ def judge_digits(source: Path) -> Frame:
     variances, axes = axes_of(known.rows)
     ranks = [1, 2, 3, 5, 10, 20, 30, 50, 100, SIDE**2]
     scores = [*accuracies(known, new, axes[:SHOWN], ranks[:-1]), accuracy(known, new)]
-    return judged(
-        variances, shuffled_variances(known.rows), ranks, scores, [1, 3, 10, 30, 100, 784]
-    )
+    # One shuffle: a hundred would take seconds, and so large a table's floor hardly varies.
+    floor = shuffled_variances(known.rows, 1)
+    return judged(variances, floor, ranks, scores, [1, 3, 10, 30, 100, 784], len(new.rows))
 
 
 def judge_penguins(source: Path) -> Frame:
     table = read_table(source, MEASUREMENTS, "species")
     whole, species = linalg.standardize(table.values), np.array(table.groups)
-    # Every second bird is held back, and has no say in the means, the scales or the axes.
-    rows = (table.values - table.values[::2].mean(axis=0)) / table.values[::2].std(axis=0)
-    known, new = (Samples(rows[start::2], species[start::2]) for start in (0, 1))
+    # A random half is held back, and has no say in the means, the scales or the axes.
+    halves = np.array_split(np.random.default_rng(0).permutation(len(species)), 2)
+    fitted = table.values[halves[0]]
+    rows = (table.values - fitted.mean(axis=0)) / fitted.std(axis=0)
+    known, new = (Samples(rows[half], species[half]) for half in halves)
     ranks = [1, 2, 3, 4]
     scores = accuracies(known, new, linalg.pca(known.rows).components, ranks)
-    return judged(linalg.pca(whole).variances, shuffled_variances(whole), ranks, scores, ranks)
+    floor = shuffled_variances(whole, 100)
+    return judged(linalg.pca(whole).variances, floor, ranks, scores, ranks, len(new.rows))
 
 
 def figure(digits: Path, penguins: Path) -> Figure:

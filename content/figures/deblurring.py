@@ -7,6 +7,7 @@ from lessonkit.api import DROPPED, INK, KEPT, MUTED, PAPER, Chart, Figure, Frame
 
 SAMPLES, BLUR = 64, 3
 LOWEST, HIGHEST = -0.5, 1.4  # of the chart
+WIDTH, HEIGHT = 378, 230  # of both charts, so that their text is of one size
 BUMPS = [(1, 0.3, 0.045), (0.8, 0.42, 0.045), (0.6, 0.72, 0.08)]  # height, centre, width
 
 
@@ -24,14 +25,17 @@ def figure(noise: float = 0.01) -> Figure:
     errors = np.array([linalg.relative_error(solution, signal) for solution in solutions])
     best, blurred = int(errors.argmin()) + 1, linalg.relative_error(data, signal)
 
-    traces = Chart("The signal", height=220, axes=False)
+    traces = Chart("The signal", width=WIDTH, height=HEIGHT, axes=False)
     traces.area([0, *t, 1], [0, *signal, 0], MUTED, alpha=0.2)
     traces.line(t, data, INK, lw=0, marker="o", ms=3)
     traces.axes.set(xlim=(0, 1), ylim=(LOWEST, HIGHEST))
     traces.label(0.3, 1, "true", MUTED, (0, 10), ha="center")
     traces.label(0.55, HIGHEST, "••• blurred", INK, ha="right", va="bottom")
     traces.label(0.6, HIGHEST, "━ recovered", KEPT, va="bottom")
-    curve = Chart("Error (log scale)", "rank k", log=True, percent=True, ranks=True, height=220)
+    title = "Distance from the true signal"
+    curve = Chart(
+        title, "rank k", "log scale", log=True, percent=True, ranks=True, width=WIDTH, height=HEIGHT
+    )
     curve.line(ranks, errors, MUTED)
     curve.level(blurred, color=INK)
     curve.label(1, blurred, "blurred", INK, (0, -10))
@@ -49,10 +53,10 @@ def figure(noise: float = 0.01) -> Figure:
             panels={"signal": traces, "errors": curve},
             readouts={
                 "Rank k": str(k),
-                "Error": percent(error),
+                title: percent(error),
                 "Condition number σ₁ / σₖ": f"{condition:,.1f}",
             },
-            alt=f"From {k} layers, the recovered signal is {percent(error)} off.",
+            alt=f"From {k} layers, the recovered signal is {percent(error)} from the truth.",
             values={"k": k, "error": error, "condition": condition},
             handles={"errors": (k, error)},
         )

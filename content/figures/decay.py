@@ -40,4 +40,4 @@ def figure() -> Figure:
         )
 
     noise_k90 = linalg.rank_for(linalg.svd(random.normal(size=(SIDE, SIDE))).s, 0.9)
-    return Figure(np.arange(11) / 5, frame, 1, {"side": SIDE, "rank": RANK, "noise_k90": noise_k90})
+    return Figure(np.arange(5) / 2, frame, 1, {"side": SIDE, "rank": RANK, "noise_k90": noise_k90})

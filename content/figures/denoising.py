@@ -29,9 +29,10 @@ def figure() -> Figure:
         noise: [linalg.relative_error(each, clean) for each in linalg.truncations(svd, ranks)]
         for noise, svd in factors.items()
     }
-    spectrum = spectrum_chart(f"layer i (first {SHOWN} of {SIDE})", 270)
+    spectrum = spectrum_chart(f"layer i (first {SHOWN} of {SIDE})", 335)
     spectrum.axes.set(xlim=(0.3, SHOWN + 0.9), ylim=(1.4, 55))
-    curve = Chart("Distance from the clean pattern", "rank k", percent=True, ranks=True, height=200)
+    title = "Distance from the clean pattern"
+    curve = Chart(title, "rank k", percent=True, ranks=True, width=285, height=170)
     curve.axes.set(xlim=(0.3, SHOWN + 0.9), ylim=(0, 1.05 * max(errors[NOISES["high"]])))
 
     def frame(noise: float, k: int) -> Frame:
@@ -43,7 +44,7 @@ def figure() -> Figure:
         spectrum.cut(k + 0.5)
         curve.line(ranks, errors[noise], MUTED)
         curve.dots(k, error, DROPPED)
-        mark_best(curve, best, min(errors[noise]), (-4, 18))
+        mark_best(curve, best, min(errors[noise]))
         return Frame(
             panels={
                 "spectrum": spectrum,

@@ -25,12 +25,11 @@ def clouds() -> dict[str, Array]:
     u, _, vt = linalg.svd(linalg.centre(random.normal(size=(POINTS, 2))))
     x, y = (u @ vt).T * np.sqrt(POINTS)  # of variance 1, and exactly uncorrelated
     turn = np.radians(np.linspace(-50, 230, POINTS))
+    along = x.reshape(2, -1) - x.reshape(2, -1).mean(axis=1, keepdims=True)  # a row for each class
     made = {
         "prediction": 1.3 * np.array([x, 0.5 * x + 0.75**0.5 * y]),
         "curve": np.array([4.2 * np.cos(turn), 3 * np.sin(turn)]) + 0.1 * np.array([x, y]),
-        "classes": np.array(
-            [1.6 * np.tile(x[: POINTS // 2], 2), np.repeat([0.8, -0.8], POINTS // 2) + 0.16 * y]
-        ),
+        "classes": np.array([1.6 * along.ravel(), np.repeat([0.8, -0.8], POINTS // 2) + 0.16 * y]),
     }
     return {name: linalg.centre(points.T) for name, points in made.items()}
 
@@ -56,8 +55,9 @@ def figure() -> Figure:
         else:
             # The curve's two ends are marked, to show where they land.
             one = np.arange(POINTS) < POINTS // 2 if case == "classes" else points[:, 1] < -1
-            chart.points(shown[~one], MUTED, ms=7, alpha=0.7, zorder=5)
-            chart.points(shown[one], GROUPS[1], marker="^", ms=7, alpha=0.9, zorder=5)
+            # The triangles are the smaller, so that the dots show from under them.
+            chart.points(shown[~one], INK, ms=8, alpha=0.6, zorder=5)
+            chart.points(shown[one], GROUPS[1], marker="^", ms=6.5, alpha=1, zorder=5)
             chart.label(5.7, 0, "first\naxis", FIRST, (0, 20), ha="right")
         return Frame(
             panels={"cloud": chart},

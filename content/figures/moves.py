@@ -11,7 +11,7 @@ SHEAR = np.array([[1.0, 1], [0, 1]])
 SQUARE = np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]])
 STEPS = 6  # for each move
 MOVES = ["start", "turn by Vᵀ", "stretch by Σ", "turn by U"]
-NAMES = {0: ("v₁", "v₂"), 3 * STEPS: ("σ₁u₁", "σ₂u₂")}  # of the arrows, before and after
+NAMES = [("v₁", "v₂"), ("Vᵀv₁", "Vᵀv₂"), ("ΣVᵀv₁", "ΣVᵀv₂"), ("σ₁u₁", "σ₂u₂")]  # after each move
 
 
 def rotation(degrees: float) -> Array:
@@ -25,7 +25,7 @@ def move_at(step: int) -> str:
 def figure() -> Figure:
     u, s, vt = linalg.svd(SHEAR)
     v_angle, u_angle = linalg.angle_of(vt[0]), linalg.angle_of(u[:, 0])
-    chart = bare_plane("", (2.3, 1.42), height=200, cross=True)
+    chart = bare_plane("", (2.6, 1.55), height=200, cross=True)
     target = SHEAR @ SQUARE
     chart.line(target[0], target[1], MUTED, lw=1, ls="--")
     chart.label(-2, -1.2, "sheared", MUTED)
@@ -38,7 +38,8 @@ def figure() -> Figure:
             chart.area(outline[0], outline[1], MUTED, alpha=0.15)
         for index, color in enumerate((FIRST, SECOND)):
             tip = so_far @ rotation(v_angle)[:, index]
-            named_arrow(chart, tip, NAMES.get(step, ("", ""))[index], color, 36 if step else 18)
+            name = NAMES[math.ceil(step / STEPS)][index]
+            named_arrow(chart, tip, name, color, (30, 13)[index] if step else 18)
         return Frame(
             panels={"plane": chart},
             alt=f"A square, its circle and two arrows, at step {step}: {move_at(step)}.",

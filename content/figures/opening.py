@@ -6,17 +6,17 @@ import numpy as np
 from _shared import bare_plane
 
 from lessonkit.api import (
+    INK,
     KEPT,
     MUTED,
     Array,
     Control,
     Figure,
-    Formula,
     Frame,
     Picture,
     linalg,
     load_image,
-    matrix,
+    number,
     percent,
 )
 
@@ -45,9 +45,14 @@ def figure(man: Path, cat: Path, grass: Path) -> Figure:
     factors = {name: linalg.svd(each) for name, each in channels.items()}
     spectra = {name: np.linalg.norm(each.s, axis=0) for name, each in factors.items()}
 
-    stored = bare_plane("The two tables", (160, 160), (102, -102), 176, 176)
+    stored = bare_plane("The two tables", (158, 158), (100, -100), 290, 290)
     stored.line([0, SIDE, SIDE, 0, 0], [0, 0, -SIDE, -SIDE, 0], MUTED, lw=1, ls="--")
-    stored.label(SIDE / 2, -0.75 * SIDE, f"in place of\n{SIDE} × {SIDE}", MUTED, ha="center")
+
+    def print_patch(levels: Array, left: float, name: str, color: str) -> None:
+        stored.label(left + 50, -135, name, color, ha="center", va="bottom")
+        for index, column in enumerate(levels.T):
+            text = "\n".join(number(level, 0) for level in column)
+            stored.label(left + 30 + 36 * index, -145, text, color, ha="right", va="top")
 
     def draw_factors(name: str, k: int) -> None:
         u, _, vt = factors[name]
@@ -56,23 +61,23 @@ def figure(man: Path, cat: Path, grass: Path) -> Figure:
         left, right = u[..., :k] * signs[:, None], vt[:, :k] * signs[..., None]
         stored.picture(Picture(as_pixels(128 + 800 * left)), (-GAP - k, -GAP), (-SIDE, 0))
         stored.picture(Picture(as_pixels(128 + 800 * right)), (0, SIDE), (GAP, GAP + k))
-        stored.label(6, -0.42 * SIDE, f"← {SIDE} × {k}", KEPT, weight="bold")
-        stored.label(SIDE / 2, -26, f"↑ {k} × {SIDE}", KEPT, ha="center", weight="bold")
+        stored.label(6, -62, f"← {SIDE} × {k}", KEPT, weight="bold")
+        stored.label(SIDE / 2, -18, f"↑ {k} × {SIDE}", KEPT, ha="center", weight="bold")
 
     def frame(picture: str, k: int) -> Frame:
         whole, rebuilt = channels[picture], linalg.truncate(factors[picture], k)
         row, column = CORNERS[picture]
         patch = np.s_[0, row : row + PATCH, column : column + PATCH]
-        red = " (red)" * (len(whole) > 1)
+        red = ", red" * (len(whole) > 1)
         draw_factors(picture, k)
+        print_patch(whole[patch], 14, f"in the box{red}", INK)
+        print_patch(rebuilt[patch], 140, "in the product", KEPT)
         count, error = len(whole) * k * 2 * SIDE, linalg.errors(spectra[picture])[k]
         return Frame(
             panels={
                 "rebuilt": Picture(as_pixels(rebuilt), "The product of the two tables"),
                 "original": Picture(boxed(as_pixels(whole), row, column), "The original"),
                 "factors": stored,
-                "patch": Formula(matrix(whole[patch], ".0f"), f"In the box{red}"),
-                "product": Formula(rf"\kept{{{matrix(rebuilt[patch], '.0f')}}}", "In the product"),
             },
             readouts={
                 "Numbers kept": f"{count:,} of {whole.size:,} = {count / whole.size:.1%}",
@@ -82,5 +87,5 @@ def figure(man: Path, cat: Path, grass: Path) -> Figure:
         )
 
     values = {"side": SIDE, "pixels": SIDE**2, "k90": linalg.rank_for(spectra["man"], 0.9)}
-    controls = {"picture": Control(list(pictures), "Picture"), "k": Control(RANKS, "Width k")}
+    controls = {"k": Control(RANKS, "Width k"), "picture": Control(list(pictures), "Picture")}
     return Figure(controls, frame, {"k": 16}, values)

@@ -60,7 +60,7 @@ def figure() -> Figure:
     chart.label(ranks[-1], hidden[-1], "hidden ratings", INK, (0, -30), ha="right")
     chart.label(ranks[-1], training[-1], "known ratings", MUTED, (0, 22), ha="right")
     chart.axes.set(xlim=(0.6, ranks[-1] + 0.3), ylim=(0, 1.1 * max(hidden)))
-    mark_best(chart, best, min(hidden), (-40, -10))
+    mark_best(chart, best, min(hidden), aside=8)
     grid = bare_plane("A corner of the table", (CORNER[0] / 2, CORNER[1] / 2 + 1), (7.5, 4), 220)
     grid.label(0, -1.3, "● known", INK)
     grid.label(CORNER[0] - 1, -1.3, "○ missing, and guessed", KEPT, ha="right")

@@ -6,7 +6,7 @@ import numpy as np
 from _digits import SIDE, axes_of, read_digits, square
 from _shared import bare_plane
 
-from lessonkit.api import FIRST, KEPT, SECOND, Array, Control, Figure, Frame, Picture, number
+from lessonkit.api import FIRST, INK, SECOND, Array, Control, Figure, Frame, Picture, number
 
 ACROSS, UP = np.arange(-5, 6), np.arange(-4, 5)
 CELL, COLUMNS, ROWS = 1.25, 9, 7  # the grid of real samples behind the point
@@ -40,7 +40,7 @@ def figure(source: Path) -> Figure:
     plane.label(-x, 0, "second score", SECOND, (-14, 0), ha="center", rotation=90)
 
     def frame(first: float, second: float) -> Frame:
-        plane.dots(first, second, KEPT, ms=12)
+        plane.dots(first, second, INK, ms=5)  # for paper, which has no handle
         picture = mean + first * axes[0] + second * axes[1]
         return Frame(
             panels={"plane": plane, "three": Picture(255 * square(picture), "The 3 at that point")},

@@ -34,7 +34,7 @@ def figure(
 ) -> Figure:
     picture = load_image(source, size)
     factors = u, s, vt = linalg.svd(picture)
-    shares, errors = linalg.shares(s), linalg.errors(s)
+    shares = linalg.shares(s)
     ranks = range(1, min(count, len(s)) + 1)
     sums = linalg.truncations(factors, ranks)
     oriented, chart = linalg.orient(vt), LayerChart(*picture.shape)
@@ -47,15 +47,14 @@ def figure(
         chart.show(k, left, right)
         return Frame(
             panels={
-                "layer": chart,
                 "sum": Picture(next(sums), f"Sum up to layer {k}"),
+                "layer": chart,
             },
             readouts={
                 "Layer i": str(k),
                 "Weight σᵢ": number(s[i], 0),
                 "Energy": percent(shares[i]),
                 "Strongest pixel": f"±{number(scale, 0)} grey levels",
-                "Error of the sum": percent(errors[k]),
             },
             alt=f"Layer {k} is a plaid pattern that holds {percent(shares[i])} of the energy.",
             values={"k": k, "share": shares[i], "scale": scale},

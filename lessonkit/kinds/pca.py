@@ -27,6 +27,11 @@ from lessonkit.kinds.pca_charts import SAMPLE, Scatter, loadings_chart, stronges
 
 COMPONENTS, LISTED = 6, 30  # the most that the page shows; the JSON has them all
 SCALINGS = {"raw": False, "standardised": True}
+SCALING_NOTES: dict[bool | str, str] = {
+    True: "Centred and standardised",
+    False: "Centred, not standardised",
+    "both": "Centred, and standardised if you choose",
+}
 
 
 def figure(
@@ -40,6 +45,7 @@ def figure(
     lines: Sequence[str] | None = None,
     names: Sequence[str] = (),
     follow: int | None = None,
+    follow_name: str = "",
     summary: bool = True,
 ) -> Figure:
     if isinstance(source, Path):
@@ -75,7 +81,7 @@ def figure(
         start["blend"] = 1
 
     def frame(scaling: str = first, blend: float = 1) -> Frame:
-        return analyses[scaling].frame(blend)
+        return analyses[scaling].frame(blend, follow_name or f"row {follow}", steps > 1)
 
     return Figure(controls or None, frame, start or None, values, note_on(named, standardize))
 
@@ -99,20 +105,21 @@ class Analysis:
         if follow:
             self.values["row"] = round_trip(table.values, follow - 1, self.axes, standardize)
 
-    def frame(self, blend: float) -> Frame:
+    def frame(self, blend: float, row_name: str, has_slider: bool) -> Frame:
         self.scatter.draw(blend)
         if self.follow:
-            self.scatter.ring(self.values["row"]["scores"][:2] * [1, blend], f"row {self.follow}")
+            self.scatter.point_at(self.values["row"]["scores"][:2] * [1, blend], row_name)
         shares = self.axes.shares
         # The blend restores the second component only; any later ones stay dropped.
         error = np.sqrt((1 - blend) ** 2 * shares[1] + shares[2:].sum())
+        readouts = {}
+        if len(self.axes.components[0]) == 2:  # with more columns, the chart's axes give the shares
+            readouts = {"Variance on v₁": percent(shares[0]), "On v₂": percent(shares[1])}
+        if has_slider:
+            readouts["Error"] = percent(error)
         return Frame(
             panels=self.panels,
-            readouts={
-                "Variance on v₁": percent(shares[0]),
-                "On v₂": percent(shares[1]),
-                "Error": percent(error),
-            },
+            readouts=readouts,
             alt=f"The points with {blend:.1%} of their spread along the second principal axis.",
             values={"blend": blend, "error": error},
             table=self.table,
@@ -162,9 +169,7 @@ def note_on(table: Table, standardize: bool | str) -> str:
     sentences = [
         f"{count(rows, 'row')} used" + (f", {' and '.join(omitted)} left out" if omitted else ""),
         f"Columns: {names}",
-        {True: "Centred and standardised", False: "Centred, not standardised", "both": "Centred"}[
-            standardize
-        ],
+        SCALING_NOTES[standardize],
     ]
     if rows > SAMPLE:
         sentences.append(f"PCA uses every row; the chart shows a sample of {SAMPLE:,}")

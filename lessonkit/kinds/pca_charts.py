@@ -27,6 +27,8 @@ from lessonkit.api import (
 SAMPLE = 1_000
 AXES = ("v₁", "v₂")
 BARS = 8  # the most columns that the chart of loadings names
+# Of the scores and the loadings. So wide, the two fill the page and have the same size of text.
+PAIR_WIDTH, PAIR_HEIGHT, LEGEND_HEIGHT = 378, 290, 24
 # Shape tells groups apart too, for a reader who cannot rely on colour.
 MARKERS = ("o", "^", "s", "D", "v", "P", "X", "*", "<", ">", "p", "h")
 
@@ -49,7 +51,13 @@ class Scatter:
         self.whole = self.scores @ self.basis
         extent = np.vstack([self.whole, np.outer(self.scores[:, 0], self.basis[0]), self.arrows])
         reach = 1.08 * np.abs(extent).max(axis=0)
-        self.chart = Chart(title, x, y, reach=(reach[0], reach[1]), height=270)
+        self.groups = {name: rows[chosen] for name, rows in split(table).items()}
+        places = name_places(self.whole, self.groups, reach.max()) if table.groups else {}
+        has_legend = bool(table.groups) and not places
+        width, height = 320, 270
+        if len(table.columns) > 2:
+            width, height = PAIR_WIDTH, PAIR_HEIGHT - LEGEND_HEIGHT * has_legend
+        self.chart = Chart(title, x, y, reach=(reach[0], reach[1]), width=width, height=height)
         end = 3 * reach.max() * self.basis[0]
         self.chart.segments(-end, end, FIRST, lw=0.8)
         self.chart.arrow(self.arrows[0], FIRST)  # under the points, which fall onto it
@@ -58,8 +66,10 @@ class Scatter:
         self.has_second = second > 0.05 * first  # or its arrow would be all head
         if self.has_second:
             self.name_axis(1, SECOND)
-        self.groups = {name: rows[chosen] for name, rows in split(table).items()}
-        if table.groups:
+        for index, (name, (across, up)) in enumerate(places.items()):
+            color, shift = self.style(index)["color"], (0, 12 if up > 0 else -12)
+            self.chart.label(across, up, name, color, shift, ha="center", weight="bold")
+        if has_legend:
             keys = [
                 self.chart.dots([], [], **self.style(i), label=n) for i, n in enumerate(self.groups)
             ]
@@ -76,9 +86,10 @@ class Scatter:
         if blend < 1 and len(shown) <= 400:
             self.chart.segments(self.whole, shown, DROPPED, lw=0.6, alpha=0.4)
         for index, rows in enumerate(self.groups.values()):
-            self.chart.dots(
-                *shown[rows].T, **self.style(index), ms=4.5 if len(shown) > 60 else 7, alpha=0.6
-            )
+            size = 4.5 if len(shown) > 60 else 7
+            if MARKERS[index] in "^v<>":
+                size *= 1.35  # a triangle has half the ink of a square
+            self.chart.dots(*shown[rows].T, **self.style(index), ms=size, alpha=0.85)
         if self.has_second:
             self.chart.arrow(self.arrows[1], SECOND)
 
@@ -91,10 +102,36 @@ class Scatter:
             tip[0], tip[1], AXES[index], color, shift, ha="center", weight="bold", bbox=plate
         )
 
-    def ring(self, scores: Array, name: str) -> None:
+    def point_at(self, scores: Array, name: str) -> None:
+        """With a line from its name. A ring would look like a handle."""
         x, y = scores @ self.basis
-        self.chart.dots(x, y, INK, ms=12, mfc="none", mew=1.4, zorder=6)
-        self.chart.label(x, y, name, INK, (0, -16), ha="center")
+        self.chart.dots(x, y, INK, marker="*", ms=14, mec=PAPER, mew=0.8, zorder=6)
+        line = {"arrowstyle": "-", "color": INK, "lw": 0.8, "shrinkA": 1, "shrinkB": 5}
+        self.chart.axes.annotate(
+            name, (x, y), (-26, -36), textcoords="offset points", ha="center", arrowprops=line
+        )
+
+
+def name_places(
+    points: Array, groups: dict[str, NDArray[np.bool_]], reach: float
+) -> dict[str, tuple[float, float]]:
+    """A place above or below each group, or none at all if the groups or their names would mix."""
+    clouds = [points[rows] for rows in groups.values()]
+    if len(clouds) > len(GROUPS) or min(map(len, clouds)) == 0 or max(map(len, groups)) > 12:
+        return {}
+    centres = np.array([np.median(cloud, axis=0) for cloud in clouds])
+    places: dict[str, tuple[float, float]] = {}
+    for index, (name, cloud) in enumerate(zip(groups, clouds, strict=True)):
+        nearest = np.linalg.norm(cloud[:, None] - centres, axis=2).argmin(axis=1)
+        x, y = centres[index, 0], cloud[:, 1].max() if centres[index, 1] > 0 else cloud[:, 1].min()
+        crowded = any(
+            abs(x - other_x) < 0.6 * reach and abs(y - other_y) < 0.15 * reach
+            for other_x, other_y in places.values()
+        )
+        if crowded or np.mean(nearest == index) < 0.7:
+            return {}
+        places[name] = x, y
+    return places
 
 
 def split(table: Table) -> dict[str, NDArray[np.bool_]]:
@@ -134,7 +171,9 @@ def loadings_chart(axes: linalg.PCA, columns: list[str]) -> Chart:
     """Each column's name stands over its weights in the first two components."""
     shown = strongest_columns(axes, BARS)
     title = "Loadings" if len(columns) <= BARS else f"The {BARS} largest loadings"
-    chart = Chart(title, height=30 + 52 * len(shown), axes=False)
+    chart = Chart(
+        title, width=PAIR_WIDTH, height=max(PAIR_HEIGHT, 30 + 52 * len(shown)), axes=False
+    )
     chart.axes.set(xlim=(-4, 4), ylim=(len(shown), -0.6))
     largest = np.abs(axes.components[:2, shown]).max()
     for row, column in enumerate(shown):

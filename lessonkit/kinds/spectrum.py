@@ -10,7 +10,6 @@ from lessonkit.api import (
     DROPPED,
     INK,
     KEPT,
-    MUTED,
     Array,
     Chart,
     Control,
@@ -28,12 +27,13 @@ from lessonkit.kinds.singular_values import SpectrumChart, averaged, energy_text
 
 PanelName = Literal["singular_values", "reconstruction", "shares", "error"]
 LARGEST_PICTURE, SMALL_COPY = 256, 128  # a larger one would outweigh the charts, at every rank
+HEIGHT = 180  # two charts, one above the other, are as tall as the picture
 
 
 def figure(
     source: ImageSource = "shapes",
     size: ImageSize = 256,
-    panels: Sequence[PanelName] = ("singular_values", "reconstruction", "shares", "error"),
+    panels: Sequence[PanelName] = ("reconstruction", "singular_values", "shares"),
 ) -> Figure:
     picture = load_image(source, size)
     u, s, vt = linalg.svd(picture)
@@ -47,7 +47,7 @@ def figure(
     )
 
     share_chart = ShareChart(s, values["k90"], values["k99"])
-    log_chart = SpectrumChart(s, height=265)
+    log_chart = SpectrumChart(s, height=HEIGHT)
     error_chart = Chart("Error at rank k", "rank k", "relative error", percent=True, ranks=True)
     error_chart.line(ranks, errors[1:], DROPPED)
     error_chart.axes.set(xlim=log_chart.axes.get_xlim(), ylim=(0, 1.08 * errors[1] or 1))
@@ -73,32 +73,30 @@ def figure(
                 "Rank k": str(k),
                 "Energy kept": energy_text(energies[k]),
                 "Error = √(energy dropped)": percent(errors[k]),
-                "Thresholds": f"k90 = {values['k90']}, k99 = {values['k99']}",
             },
             alt=f"Cut after layer {k}, which keeps {energy_text(energies[k])} of the energy.",
             values={"k": k, "error": errors[k], "energy": energies[k]},
             handles={name: point for name, point in handles.items() if name in panels},
         )
 
-    marks = {values[name]: name for name in ("k90", "k99") if values[name]}
-    return Figure(Control(ranks, "Rank k", marks=marks), frame, max(1, values["k99"]), values)
+    return Figure(Control(ranks, "Rank k"), frame, max(1, values["k99"]), values)
 
 
 class ShareChart(Chart):
-    """Bars for the leading layers. Those well past k99 would be too low to see."""
+    """Bars for the leading layers, and the error at each. Later bars would be too low to see."""
 
     def __init__(self, s: Array, k90: int, k99: int) -> None:
         count = min(len(s), max(12, round(1.5 * k99)))
         x = "layer i" if count == len(s) else f"layer i (first {count} of {len(s)})"
-        super().__init__("Share of the energy", x, "σᵢ² / Σσⱼ²", percent=True, ranks=True)
+        super().__init__("Share of the energy", x, percent=True, ranks=True, height=HEIGHT)
         self.shares, self.energies = linalg.shares(s)[:count], linalg.energies(s)[: count + 1]
         self.bars(0, KEPT)
         self.line(np.arange(1, count + 1), self.energies[1:], INK, lw=1.5, ls="--")
-        self.label(0.03, 1.06, "running total", across=True)
-        self.level(0.99, "99%")
-        self.level(0.90)
-        self.label(1, 0.90, "90%", MUTED, shift=(0, -9), across=True, ha="right")
-        for name, k, height in (("k90", k90, 0.66), ("k99", k99, 0.5)):
+        self.errors = linalg.errors(s)[: count + 1]
+        self.line(np.arange(1, count + 1), self.errors[1:], DROPPED, zorder=2.5)
+        self.label(count, self.errors[-1], "error", DROPPED, (0, 11), ha="right")
+        self.label(count, self.energies[-1], "running total", shift=(0, 10), ha="right")
+        for name, k, height in (("k90", k90, 0.72), ("k99", k99, 0.52)):
             if k:
                 self.segments((k, height), (k, self.energies[k]), INK, zorder=4)
                 side = "right" if k > 0.7 * count else "left"
@@ -106,7 +104,7 @@ class ShareChart(Chart):
                 self.label(
                     k + 0.4 * (side == "left"), height, f"{name} = {k}", shift=shift, ha=side
                 )
-        self.axes.set(xlim=(0.3, count + 0.7), ylim=(0, 1.1))
+        self.axes.set(xlim=(0.3, count + 0.7), ylim=(0, 1.15))
 
     def bars(self, after: int, color: str) -> None:
         """One outline for them all, since a patch for each bar is slow to make."""
@@ -117,4 +115,4 @@ class ShareChart(Chart):
         if k < len(self.shares):
             self.bars(k, DROPPED)
         if k < len(self.energies):
-            self.dots(k, self.energies[k], INK)
+            self.dots([k, k], [self.energies[k], self.errors[k]], INK, ms=6)

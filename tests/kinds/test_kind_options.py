@@ -9,6 +9,8 @@ import pytest
 from PIL import Image
 from support import figure
 
+from lessonkit.kinds.pca_charts import name_places
+
 TABLE = np.random.default_rng(0).normal(size=(12, 3)).cumsum(axis=1) * [1, 10, 100] + 5
 
 
@@ -144,6 +146,26 @@ def test_a_followed_row_goes_to_its_scores_and_back(course, standardize):
     assert np.dot(row["scores"], data["values"]["components"]) == pytest.approx(centred[1])
     assert row["rebuilt"] == pytest.approx(TABLE.mean(axis=0) + truncated(centred, 2)[1] * scales)
     assert ">row 2<" in course.page(data["frames"][-1]["images"]["cloud"])
+
+
+def test_a_followed_row_can_be_named(course):
+    course.build(pca(course, follow=2, follow_name="this bird"))
+    assert ">this bird<" in course.page(course.data()["frames"][-1]["images"]["cloud"])
+
+
+@pytest.mark.parametrize(("steps", "readouts"), [(1, []), (2, ["Error"])])
+def test_scores_read_out_only_what_the_slider_changes(course, steps, readouts):
+    course.build(pca(course, steps=steps))
+    assert [name for name in course.data()["frames"][0]["readouts"] if name != "Blend"] == readouts
+
+
+@pytest.mark.parametrize(("gap", "in_place"), [(20, True), (0, False)])
+def test_groups_are_named_in_place_only_if_they_lie_apart(gap, in_place):
+    points = np.random.default_rng(0).normal(size=(200, 2))
+    points[:100, 0] += gap
+    groups = {"right": np.arange(200) < 100, "left": np.arange(200) >= 100}
+    places = name_places(points, groups, np.abs(points).max())
+    assert [round(x / 20) for x, _ in places.values()] == ([1, 0] if in_place else [])
 
 
 @pytest.mark.parametrize("row", [0, 13])

@@ -2,6 +2,7 @@
 
 import re
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from published import DATA, distance, principal, projected
@@ -20,13 +21,55 @@ def tex(matrix):
     return r" \\ ".join(" & ".join(f"{entry:.3g}" for entry in row) for row in matrix)
 
 
-def test_the_listing_prints_what_its_comments_say(monkeypatch, capsys):
-    (listing,) = re.findall(r"(?s)```python\n(.*?)```", CHAPTER)
-    monkeypatch.chdir(DATA)
+(LISTING,) = re.findall(r"(?s)```python\n(.*?)```", CHAPTER)
+
+
+def run(listing, monkeypatch):
+    """Its variables, and the points that it plots."""
+    plotted = []
+    monkeypatch.setattr(plt, "scatter", lambda x, y: plotted.extend([x, y]))
+    monkeypatch.setattr(plt, "show", lambda: None)
     exec(listing, names := {})
-    promised = re.findall(r"(?m)^print.*  # (.*)", listing)
-    assert len(promised) == 3 and capsys.readouterr().out.splitlines() == promised
-    assert np.allclose(names["X_k"], projected(names["X"], 2))
+    return names, np.transpose(plotted)
+
+
+def run_on(rows, folder, monkeypatch):
+    """With only the first lines changed."""
+    lines = ["name,a,b,c", *(",".join(map(str, ['"Lee, J"', *row])) for row in rows)]
+    (folder / "own.csv").write_text("\n".join(lines), encoding="utf-8")
+    monkeypatch.chdir(folder)
+    listing = re.sub(r"names = \[[^]]*\]", 'names = ["a", "b", "c"]', LISTING)
+    return run(listing.replace("penguins.csv", "own.csv"), monkeypatch)[0]
+
+
+def test_the_listing_prints_what_its_comments_say_and_plots_the_scores(monkeypatch, capsys):
+    monkeypatch.chdir(DATA)
+    names, plotted = run(LISTING, monkeypatch)
+    promised = re.findall(r"(?m)^print.*  # (.*)", LISTING)
+    assert len(promised) == 3 and capsys.readouterr().out.splitlines()[:3] == promised
+    assert np.allclose(names["Z"] @ names["axes"], projected(names["X"], 3))
+    assert np.allclose(abs(plotted), abs(names["X"] @ principal(names["X"])[1][:2].T))
+
+
+def test_the_listing_takes_another_table_with_gaps_and_small_numbers(tmp_path, monkeypatch, capsys):
+    rows = [(0.001, 0.004, 0.002), (1, "", 3), (0.003, 0.001, 0.007), (0.008, 0.005, 0.003)]
+    run_on(rows, tmp_path, monkeypatch)
+    printed = capsys.readouterr().out.splitlines()
+    assert printed[0] == "3 of 4" and printed[-1] == "[0.001 0.004 0.002]"
+
+
+def test_the_listing_refuses_a_column_of_text(tmp_path, monkeypatch):
+    with pytest.raises(ValueError, match="tall"):
+        run_on([(1, "tall", 3), (2, "short", 5)], tmp_path, monkeypatch)
+
+
+def test_noise_beats_one_shuffle_half_the_time_and_the_listing_seldom(tmp_path, monkeypatch):
+    random, once, kept = np.random.default_rng(0), [], []
+    for _ in range(60):
+        names = run_on(random.normal(size=(30, 3)), tmp_path, monkeypatch)
+        once.append(names["s"][0] > names["chance"][0][0])
+        kept.append(names["s"][0] > names["floor"][0])
+    assert 0.35 < np.mean(once) < 0.65 and np.mean(kept) < 0.15
 
 
 def test_the_truncation_by_hand():

@@ -79,7 +79,7 @@ def test_penguins_give_their_published_axis_once_standardised(lesson):
     assert np.mean((first > 0.6) == (species == "Gentoo")) > 0.99
 
 
-def test_the_ringed_bird_comes_back_from_two_scores(lesson):
+def test_the_starred_bird_comes_back_from_two_scores(lesson):
     row, (table, _) = lesson.data("penguins")["values"]["standardised"]["row"], penguins()
     mean, scale = table.mean(axis=0), table.std(axis=0)
     axes = principal(table / scale)[1][:2]
@@ -135,24 +135,39 @@ def test_thirty_scores_name_digits_as_well_as_all_the_pixels(lesson, digits, fit
     assert values["best"] == 30 and 0 < accuracy["30"] - accuracy["784"] < chance
     assert values["k90"] == np.searchsorted(variances.cumsum() / variances.sum(), 0.9) + 1
     random = np.random.default_rng(7)
-    floor = principal(np.array([random.permutation(pixel) for pixel in rows.T]).T)[0]
-    assert values["kept"] == pytest.approx(np.argmax(variances < floor), abs=2)
+    for _ in range(3):  # any one shuffle gives nearly the same
+        floor = principal(np.array([random.permutation(pixel) for pixel in rows.T]).T)[0]
+        assert values["kept"] == pytest.approx(np.argmax(variances < floor), abs=2)
 
 
-def test_shuffling_keeps_one_axis_of_the_penguins_and_the_species_need_two(lesson):
+def test_shuffling_keeps_one_axis_of_the_penguins(lesson):
+    table, random = penguins()[0], np.random.default_rng(1)
+    shuffles = ([random.permutation(each) for each in table.T] for _ in range(100))
+    floors = np.array([np.linalg.eigvalsh(np.corrcoef(each))[::-1] for each in shuffles])
+    beaten = np.sum(np.linalg.eigvalsh(np.corrcoef(table.T))[::-1] > floors, axis=0)
+    assert np.argmax(beaten < 95) == at(lesson, "choosing", table="penguins")["kept"] == 1
+
+
+def test_the_species_need_three_axes_however_the_birds_are_split(lesson):
     values, (table, species) = at(lesson, "choosing", table="penguins"), penguins()
-    real, random = np.linalg.eigvalsh(np.corrcoef(table.T))[::-1], np.random.default_rng(1)
-    for _ in range(20):
-        floor = np.linalg.eigvalsh(np.corrcoef([random.permutation(c) for c in table.T]))[::-1]
-        assert np.argmax(real < floor) == values["kept"] == 1
-    scaled = table / table[::2].std(axis=0)
-    scores = scaled @ principal(scaled[::2])[1].T
-    found = [
-        named_rightly(scores[::2, :k], species[::2], scores[1::2, :k], species[1::2])
-        for k in range(1, 5)
-    ]
-    assert list(values["accuracy"].values()) == pytest.approx(found)
-    assert values["best"] == np.argmax(found) + 1 == 2
+
+    def accuracies(seed):
+        known, new = np.random.default_rng(seed).permutation(len(table)).reshape(2, -1)
+        scaled = table / table[known].std(axis=0)
+        scores = scaled @ principal(scaled[known])[1].T
+        return [
+            named_rightly(scores[known, :k], species[known], scores[new, :k], species[new])
+            for k in range(1, 5)
+        ]
+
+    published, others = (
+        list(values["accuracy"].values()),
+        np.array([*map(accuracies, range(1, 31))]),
+    )
+    assert published == pytest.approx(accuracies(0)) and values["held_back"] == len(table) / 2
+    assert published == pytest.approx(others.mean(axis=0), abs=0.015)
+    assert values["best"] == others.mean(axis=0).argmax() + 1 == 3
+    assert (others[:, 2] > others[:, 1] + 0.05).all()
 
 
 def misleading(lesson, case, flatten):
@@ -178,6 +193,11 @@ def test_one_axis_mixes_parts_that_lay_apart(lesson, case):
         return np.mean([np.linalg.norm(plain - point, axis=1).min() < 5 for point in marked])
 
     assert mixed(False) < 0.1 and mixed(True) > 0.8
+
+
+def test_neither_flattened_class_hides_behind_the_other(lesson):
+    plain, marked = misleading(lesson, "classes", True)
+    assert np.mean([np.linalg.norm(marked - point, axis=1).min() > 0.3 for point in plain]) > 0.5
 
 
 def test_one_far_point_turns_the_axis_unless_it_is_in_line(lesson):

@@ -10,9 +10,20 @@ from published import (
     drawn_points,
     frames,
     photograph,
+    pixels_of,
     principal,
+    projected,
     shown,
 )
+
+
+def test_less_its_mean_the_grass_is_far_worse_off_than_the_man(lesson):
+    errors = {}
+    for name, picture in (("man", photograph()), ("grass", pixels_of("grass.png"))):
+        detail = picture - picture.mean()
+        errors[name] = at(lesson, "textures", picture=name)["error"]
+        assert errors[name] == pytest.approx(distance(projected(detail, 16), detail))
+    assert errors["man"] < at(lesson, "textures", picture="cat")["error"] < errors["grass"] / 2
 
 
 def test_a_steeper_spectrum_needs_fewer_layers(lesson):

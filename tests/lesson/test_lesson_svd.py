@@ -27,10 +27,10 @@ def test_the_opening_prints_the_pixels_in_its_box(lesson):
     (frame,) = frames(lesson, "photo", picture="man", k=16)
     rows, columns = np.nonzero(lesson.pixels(frame["images"]["original"]) != photograph().round())
     row, column = (rows.min() + rows.max()) // 2, (columns.min() + columns.max()) // 2
-    for name, picture in (("patch", photograph()), ("product", projected(photograph(), 16))):
-        printed = [int(level) for level in re.findall(r"\d+", frame["formulas"][name])]
-        boxed = picture[row - 1 : row + 2, column - 1 : column + 2]
-        assert printed == pytest.approx(boxed.ravel(), abs=0.501)
+    printed = re.findall(r">(\d+)<", lesson.page(frame["images"]["factors"]))
+    pictures = np.array([photograph(), projected(photograph(), 16)])
+    boxed = pictures[:, row - 1 : row + 2, column - 1 : column + 2].transpose(0, 2, 1)
+    assert list(map(int, printed)) == pytest.approx(boxed.ravel(), abs=0.501)  # column by column
 
 
 def test_sixteen_layers_keep_the_detail_of_the_man_and_the_cat_but_not_the_grass(lesson):
@@ -148,6 +148,16 @@ def test_the_ninety_percent_rule_keeps_one_layer_which_is_mostly_brightness(less
     assert column(lesson, "spectrum", "energy") == pytest.approx(kept)
     assert [values["k90"], values["k99"]] == [*np.searchsorted(kept, [0.9, 0.99]) + 1] == [1, 6]
     assert picture.mean() ** 2 / np.mean(picture**2) > 0.9 * kept[0]
+
+
+def test_the_edges_are_missing_at_the_bend_and_complete_at_the_cliff(lesson):
+    picture = shown(lesson, "shapes", "original", picture="shapes", k=1)
+    s = np.sqrt(np.linalg.eigvalsh(picture.T @ picture)[::-1][:41])
+    falls = s[:-1] / s[1:]
+    assert min(falls[:2]) > 3 and max(falls[2:34]) < 1.5 and falls.argmax() + 1 == 35
+    bend, cliff = (np.abs(projected(picture, k) - picture) for k in (3, 35))
+    assert bend.max() > 100 and cliff.max() < 2
+    assert lesson.data("spectrum")["values"]["break_even"] < 35
 
 
 def test_the_best_cut_is_at_the_planted_rank_and_falls_as_k90_climbs(lesson):
