@@ -69,6 +69,7 @@ class FigureData(TypedDict):
 class Computed(NamedTuple):
     data: FigureData
     assets: Mapping[str, Asset]
+    version: str = ""  # changes whenever it is computed again
 
 
 class Figures(NamedTuple):

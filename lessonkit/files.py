@@ -1,5 +1,6 @@
 """Finding and reading an author's files."""
 
+import hashlib
 import os
 import unicodedata
 from functools import lru_cache
@@ -16,10 +17,20 @@ PUT_IT_THERE = "put it in the content folder, or mend the name"
 
 def stamp(path: str) -> str:
     try:
-        status = Path(path).stat()
+        status = os.stat(path)  # noqa: PTH116  # a build stamps hundreds of files
     except OSError:
         return "missing"
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def stamps_in(folder: Path, suffix: str = "") -> str:
+    """Changes when a file with that suffix does, in the folder or below it."""
+    found = []
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if name != "__pycache__"]
+        found += [f"{parent}/{name}" for name in names if name.endswith(suffix)]
+    stamps = [(path, stamp(path)) for path in sorted(found)]
+    return hashlib.sha256(ascii(stamps).encode()).hexdigest()
 
 
 def locate(

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -171,6 +172,10 @@ class Chapter:
     def may_hide(self, name: str) -> bool:
         """Whether this id, label or anchor may be here, once the faults are mended."""
         return ANY_NAME in self.unread or letters_of(name) in self.unread
+
+    @cached_property
+    def figure_ids(self) -> list[str]:
+        return [slot.spec.id for slot in self.slots if isinstance(slot, FigureBlock)]
 
     def numeral(self, number: Number | str) -> str:
         if isinstance(number, str):

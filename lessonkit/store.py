@@ -28,6 +28,7 @@ SPARES, SPARE_BYTES = 16, 200_000_000  # unused entries kept, so that undoing an
 class Entry(NamedTuple):
     record: Any
     assets: Mapping[str, Asset]
+    version: str  # differs each time that the entry is written
 
 
 class Store:
@@ -78,7 +79,7 @@ def read_entry(file: Path) -> Entry | None:
 
 
 @lru_cache(maxsize=2048)  # under `serve`, an untouched entry is checked once
-def read_checked(file: Path, _stamp: str) -> Entry | None:
+def read_checked(file: Path, stamped: str) -> Entry | None:
     try:
         with file.open("rb") as stream:
             end = stream.seek(-TRAILER.size, os.SEEK_END)
@@ -92,7 +93,8 @@ def read_checked(file: Path, _stamp: str) -> Entry | None:
             record, spans = json.loads(stream.read(end - start))
     except (OSError, ValueError):
         return None
-    return Entry(record, {name: Asset(file, *span) for name, span in spans.items()})
+    assets = {name: Asset(file, *span) for name, span in spans.items()}
+    return Entry(record, assets, f"{file.name} {stamped} {checksum}")
 
 
 class EntryWriter:

@@ -5,7 +5,7 @@ import sys
 from functools import cache
 from importlib.util import find_spec
 
-from lessonkit.files import stamp
+from lessonkit.files import stamp, stamps_in
 from lessonkit.project import PACKAGE
 
 DRAWING_LIBRARIES = ("numpy", "matplotlib", "PIL")
@@ -18,6 +18,5 @@ def code_version() -> str:
     digest = hashlib.sha256(sys.version.encode())
     for library in filter(None, map(find_spec, DRAWING_LIBRARIES + PARSING_LIBRARIES)):
         digest.update(ascii((library.origin, stamp(library.origin or ""))).encode())
-    for file in sorted(PACKAGE.rglob("*.py")):
-        digest.update(file.read_bytes())
+    digest.update(stamps_in(PACKAGE, ".py").encode())
     return digest.hexdigest()

@@ -23,7 +23,7 @@ class Cache:
         """The entry that a worker has just written."""
         if not (entry := read_entry(file := self.file_of(spec))):
             raise OSError(0, "a new cache entry cannot be read", str(file))
-        return Computed(entry.record["data"], entry.assets)
+        return Computed(entry.record["data"], entry.assets, entry.version)
 
     def fresh(self, specs: Sequence[FigureSpec]) -> dict[str, Computed]:
         """By id, the figures that need no computing."""
@@ -35,7 +35,7 @@ class Cache:
         }
         disk = Disk(self.project, [path for paths in written.values() for path in paths])
         return {
-            id: Computed(entry.record["data"], entry.assets)
+            id: Computed(entry.record["data"], entry.assets, entry.version)
             for id, entry in entries.items()
             if disk.matches(needs[id])
         }

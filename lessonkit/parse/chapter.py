@@ -10,12 +10,11 @@ from typing import NamedTuple
 from lessonkit import limits
 from lessonkit.documents import without_svg_metadata
 from lessonkit.faults import ContentError, Fault, Place
+from lessonkit.memory import Memo, recall, remember
 from lessonkit.model import ANY_NAME, Chapter, FigureBlock, Formula, Slot
 from lessonkit.parse.drafts import draft_settings
 from lessonkit.parse.front_matter import split_front_matter
-from lessonkit.parse.listings import Listings
 from lessonkit.parse.mapping import Entry, as_flag, read_mapping
-from lessonkit.parse.memory import recall, remember
 from lessonkit.parse.syntax import make_parser
 from lessonkit.parse.syntax.comments import CODE, without_comments
 from lessonkit.parse.syntax.lines import LineParser
@@ -31,7 +30,7 @@ CHAPTER_NUMBER = re.compile(r"(?:[0-9]{1,4}[a-z]?|[^\W\d_]|[IVX]+|[A-Z][0-9]+)(?
 class Memory(NamedTuple):
     source: object  # all that the chapter was made from
     chapter: Chapter
-    listings: dict[tuple[str, str], str]  # of use even once the chapter has changed
+    listings: object  # highlighted code, which is of use even once the chapter has changed
 
 
 def read_chapter(file: Path, page: str, reading: Reading, store: Path) -> Chapter:
@@ -49,14 +48,14 @@ def recall_or_parse(text: str, file: Path, page: str, reading: Reading, store: P
     source, earlier = (text, file, reading), recall(store)
     if isinstance(earlier, Memory) and earlier.source == source:
         return earlier.chapter
-    listings = Listings(earlier.listings if isinstance(earlier, Memory) else {})
+    listings = Memo[str](earlier.listings if isinstance(earlier, Memory) else None)
     chapter = parse_chapter(text, file, page, reading, listings)
     remember(store, Memory(source, chapter, listings.used))
     return chapter
 
 
 def parse_chapter(
-    text: str, file: Path, page: str, reading: Reading, listings: Listings
+    text: str, file: Path, page: str, reading: Reading, listings: Memo[str]
 ) -> Chapter:
     header, body = split_front_matter(CONTROL_CHARACTERS.sub("", text), file)
     state = ChapterState(file, body, reading, listings)

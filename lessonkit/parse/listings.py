@@ -3,18 +3,6 @@
 import html
 
 
-class Listings:
-    """One page's highlighted code, by its text and language."""
-
-    def __init__(self, known: dict[tuple[str, str], str]) -> None:
-        self.known = known
-        self.used: dict[tuple[str, str], str] = {}
-
-    def highlight(self, code: str, language: str) -> str:
-        self.used[code, language] = self.known.get((code, language)) or highlight(code, language)
-        return self.used[code, language]
-
-
 def is_language(name: str) -> bool:
     from pygments.lexers import get_all_lexers
 

@@ -1,6 +1,5 @@
 """Stage 3: fill each chapter's slots, and lay out the Site with Jinja2."""
 
-import json
 from collections import ChainMap
 from pathlib import Path
 
@@ -9,8 +8,7 @@ from lessonkit.computed import Figures
 from lessonkit.faults import ContentError, Fault, Place
 from lessonkit.model import Asset, Lesson, Site
 from lessonkit.project import Project
-from lessonkit.render.addresses import Embedded, Relative
-from lessonkit.render.data_files import data_file, published_data
+from lessonkit.render.addresses import Embedded
 from lessonkit.render.links import Links
 from lessonkit.render.pages import Pages
 from lessonkit.render.theme import Theme
@@ -29,7 +27,6 @@ def render_site(
     for spec in lesson.figures:
         if computed := figures.by_id.get(spec.id):
             files |= computed.assets
-            files[data_file(spec)] = json.dumps(published_data(spec, computed.data)).encode()
             remarks += [
                 Fault(Place(Path(f), line), text) for f, line, text in computed.data["notes"]
             ]
@@ -39,12 +36,12 @@ def render_site(
     links = Links(lesson, figures, project.content, store)
     pages = Pages(lesson, figures, theme, links, faults, project.single_file)
     for chapter in pages.chapters:
-        files[chapter.page] = pages.render(chapter, Relative(chapter.page))
+        files[chapter.page] = pages.render_page(chapter)
     linked = links.linked
     if faults := [*faults, *links.faults, *linked.faults]:
         raise ContentError(*faults)
     remarks += [*links.remarks, *linked.remarks()]
-    files |= linked.files
+    files |= pages.files | linked.files
     files["404.html"] = pages.render_missing()
     files |= theme.files
     if project.single_file:

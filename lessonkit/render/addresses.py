@@ -113,16 +113,21 @@ class Embedded(Relative):
         return bytes_of(self.files[name]).decode()
 
 
+# Python lacks the last two, and every build needs the first, for the icon.
+OWN_TYPES = {".svg": "image/svg+xml", ".webp": "image/webp", ".woff2": "font/woff2"}
+
+
 @cache
 def media_types() -> dict[str, str]:
     """Python's own table, without the machine's additions, which would make builds differ."""
     import mimetypes
 
-    return mimetypes.MimeTypes().types_map[True] | {".webp": "image/webp", ".woff2": "font/woff2"}
+    return mimetypes.MimeTypes().types_map[True]
 
 
 def media_type(name: str) -> str:
-    return media_types().get(posixpath.splitext(name)[1].lower(), "application/octet-stream")
+    suffix = posixpath.splitext(name)[1].lower()
+    return OWN_TYPES.get(suffix) or media_types().get(suffix, "application/octet-stream")
 
 
 def data_address(name: str, data: bytes) -> str:

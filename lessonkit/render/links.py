@@ -13,7 +13,7 @@ from lessonkit.computed import Figures
 from lessonkit.controls import NoFrame, find_control, find_frame, indices_of, spelling
 from lessonkit.documents import IN_CODE, LEAD_AWAY, LOADED
 from lessonkit.faults import ADVISED, ContentError, Fault, suggest
-from lessonkit.model import Chapter, FigureBlock, Lesson, Link
+from lessonkit.model import Chapter, Lesson, Link
 from lessonkit.pictures import BadPicture
 from lessonkit.pictures.cleaning import clean_address
 from lessonkit.render.addresses import Relative, Target, page_named, split_address
@@ -102,11 +102,11 @@ class Links:
             if anchor not in page.anchors:
                 advice = self.advice_on(anchor, page, source)
                 raise fault(link, f"{page.file.name} has no anchor '{anchor}'; {advice}")
-        elif not (target.query and anchor in figure_ids(page)):
+        elif not (target.query and anchor in page.figure_ids):
             return target.ending()
         if target.query:
             raise fault(link, f"a figure's controls follow its id; write #{anchor}{target.query}")
-        if anchor not in (ids := figure_ids(page)):
+        if anchor not in (ids := page.figure_ids):
             advice = suggest(anchor, ids, "leave out the ? and what follows it")
             raise fault(link, f"'{anchor}' is not a figure, so it has no controls; {advice}")
         try:
@@ -154,10 +154,6 @@ class Links:
             for anchor in chapter.anchors:
                 homes.setdefault(anchor, []).append(chapter)
         return homes
-
-
-def figure_ids(chapter: Chapter) -> list[str]:
-    return [slot.spec.id for slot in chapter.slots if isinstance(slot, FigureBlock)]
 
 
 def fault(link: Link, message: str) -> ContentError:

@@ -1,9 +1,8 @@
 """Give each chapter its page: title, contents, neighbours and figures."""
 
-import json
 import re
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from urllib.parse import quote, unquote
 
 from markupsafe import Markup
@@ -11,11 +10,11 @@ from markupsafe import Markup
 from lessonkit.computed import Figures
 from lessonkit.controls import NoFrame
 from lessonkit.faults import ContentError, Fault
+from lessonkit.memory import Memo, recall, remember
 from lessonkit.model import Chapter, FigureBlock, Heading, Lesson, Link
 from lessonkit.render.addresses import Embedded, Relative, data_address
 from lessonkit.render.contents import Contents, Entry
-from lessonkit.render.data_files import data_file
-from lessonkit.render.figures import FigureView
+from lessonkit.render.figure_html import RenderedFigure, Setting, render_figure
 from lessonkit.render.links import Links
 from lessonkit.render.overflow import with_focusable_tables, with_widths
 from lessonkit.render.single_file import Pictures, without_rare_fonts
@@ -23,7 +22,6 @@ from lessonkit.render.slots import Slots
 from lessonkit.render.theme import Theme
 
 DESCRIPTION_LENGTH = 200
-INLINE_TABLE = 3_000  # characters; a longer frame table is fetched when its figure nears
 
 
 class Pages:
@@ -39,6 +37,8 @@ class Pages:
         self.lesson, self.figures, self.theme = lesson, figures, theme
         self.links, self.faults, self.single_file = links, faults, single_file
         self.pictures: Pictures | None = None  # of the single file that is being rendered
+        self.rendered = Memo[RenderedFigure]()  # of the page that is being rendered
+        self.files: dict[str, bytes] = {}  # the figures' data and frame tables
         self.index = links.chapters["index.html"]
         self.chapters = [self.index, *(c for c in lesson.chapters if c is not self.index)]
         self.entries = [Entry(chapter.page, self.title_of(chapter)) for chapter in self.chapters]
@@ -55,6 +55,17 @@ class Pages:
         if chapter is self.index:
             return own or self.lesson.settings.title or ("Lesson" if chapter.html else "Contents")
         return own or chapter.page.rpartition("/")[2].removesuffix(".html")
+
+    def render_page(self, chapter: Chapter) -> bytes:
+        """Laying out its figures is most of the work, so the last build's are used again."""
+        if not chapter.figure_ids:
+            return self.render(chapter, Relative(chapter.page))
+        entry = self.theme.store.file_for("rendered figures", chapter.page)
+        self.rendered = Memo(recall(entry))
+        page = self.render(chapter, Relative(chapter.page))
+        if not self.faults and self.rendered.used.keys() != self.rendered.known.keys():
+            remember(entry, self.rendered.used)
+        return page
 
     def render(self, chapter: Chapter, addresses: Relative) -> bytes:
         settings, slots = self.lesson.settings, self.slots(chapter, addresses)
@@ -94,45 +105,22 @@ class Pages:
         ).encode()
 
     def render_figure(self, block: FigureBlock, slots: Slots) -> str:
-        caption = Markup(slots.fill(block.caption))
+        caption, spec = slots.fill(block.caption), block.spec
         if self.faults:  # nothing will be published, and the frames may not be drawn
             return ""
-        spec, addresses = block.spec, slots.addresses
-        above = self.pictures.newly_named() if self.pictures else []
+        computed, anchors = self.figures.by_id[spec.id], self.settings_linked.get(spec.id, ())
+        setting = Setting(caption, tuple(sorted(anchors)), self.lesson.settings.macros)
+        render = partial(
+            render_figure, block, computed, setting, slots.addresses, self.theme, self.pictures
+        )
+        inputs = (spec.id, spec.kind, block.number, computed.version, setting, self.theme.version)
         try:
-            macros = dict(self.lesson.settings.macros)
-            figure = FigureView(spec, self.figures.by_id[spec.id], addresses, macros)
+            rendered = render() if self.pictures else self.rendered.get(inputs, render)
         except ContentError as error:
             self.faults += error.faults
             return ""
-        batch = None
-        if self.pictures:
-            self.pictures.newly_named()  # the other frames come at the file's end
-            batch = self.pictures.take([*above, *figure.first_images()])
-        return self.theme.render(
-            "figure.html",
-            id=spec.id,
-            number=block.number,
-            caption=caption,
-            data_file=data_file(spec),
-            addresses=addresses,
-            anchors=sorted(self.settings_linked.get(spec.id, ())),
-            figure=figure,
-            script=figure.script | self.frame_table(figure, addresses),
-            batch=batch,
-        )
-
-    def frame_table(self, figure: FigureView, addresses: Relative) -> dict[str, object]:
-        table = figure.frame_table.packed()
-        if not addresses.embedded:
-            # In ASCII, since a host may say that scripts are in another encoding.
-            text = json.dumps(table, separators=(",", ":"))
-            if len(text) > INLINE_TABLE:
-                script = f"document.currentScript.table={text}".encode()
-                return {
-                    "file": addresses.resource(self.theme.publish(script, ".js", lambda: script))
-                }
-        return {"table": table}
+        self.files |= rendered.files
+        return rendered.html
 
     @cached_property
     def settings_linked(self) -> dict[str, set[str]]:

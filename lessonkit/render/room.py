@@ -6,8 +6,9 @@ from itertools import zip_longest
 from xml.etree.ElementTree import Element, fromstring
 
 NARROW = re.compile(r"[ .,:;!|'()\[\]fijlrtI/]")
-BROAD = re.compile(r"[A-HJ-Zmw%@×−+=<>→\u2e80-\U0001faff]")
-FULL_WIDTH = re.compile(r"[MW%@\u2e80-\U0001faff]")
+BROAD = re.compile(r"[A-HJ-Zmw%@×−+=<>→]")
+FULL_WIDTH = re.compile(r"[MW%@]")
+FIRST_SQUARE = "\u2e80"  # from here on, Chinese, Japanese, Korean and emoji are an em wide
 TALL = re.compile(r"<(?:mtr|mfrac|munder|mover|msqrt|mroot|msub|msup)")
 TALL_BRACKETS = 0.7  # ems: a matrix's pair is so much wider than a plain one
 CANDIDATES = 12  # the longest texts, which alone are measured
@@ -16,7 +17,8 @@ CANDIDATES = 12  # the longest texts, which alone are measured
 def text_width(text: str) -> float:
     """In ems."""
     narrow, broad, full = (len(kind.findall(text)) for kind in (NARROW, BROAD, FULL_WIDTH))
-    return 0.57 * len(text) - 0.27 * narrow + 0.15 * broad + 0.28 * full
+    square = 0 if text.isascii() else sum(FIRST_SQUARE <= c <= "\U0001faff" for c in text)
+    return 0.57 * len(text) - 0.27 * narrow + 0.15 * broad + 0.28 * full + 0.43 * square
 
 
 def longest(texts: Iterable[str]) -> list[str]:

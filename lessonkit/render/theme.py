@@ -2,7 +2,8 @@
 
 import posixpath
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from jinja2.bccache import Bucket
 
 from lessonkit.documents import LEAD_AWAY, rewrite_css, rewrite_script
 from lessonkit.faults import ContentError, Fault, Place, places_in
-from lessonkit.files import has_that_case
+from lessonkit.files import has_that_case, stamps_in
 from lessonkit.model import Asset, asset_name, bytes_of
 from lessonkit.palette import NEGATIVE, POSITIVE, THEME, css_variables
 from lessonkit.pictures import BadPicture
@@ -42,6 +43,7 @@ class Theme:
         self.folders = (project.templates, SHIPPED / "templates")
         self.files: dict[str, bytes | Asset] = {}  # those that the templates have asked for
         self.published: dict[object, str] = {}
+        self.noted: dict[str, bytes] = {}
         self.environment = jinja2.Environment(
             loader=jinja2.FunctionLoader(self.source),
             bytecode_cache=CompiledTemplates(str(project.cache)),
@@ -59,6 +61,18 @@ class Theme:
         with suppress(jinja2.TemplateError, ContentError):
             for name in ("page.html", "figure.html", "404.html"):
                 self.environment.get_template(name)
+
+    @cached_property
+    def version(self) -> str:
+        """Changes with any template."""
+        return "".join(map(stamps_in, self.folders))
+
+    @contextmanager
+    def noting_files(self) -> Iterator[dict[str, bytes]]:
+        """The files that are asked for inside this block."""
+        self.noted = {}
+        yield self.noted
+        self.noted = {}
 
     def find(self, name: str) -> Path:
         for folder in self.folders:
@@ -92,6 +106,7 @@ class Theme:
             data = read()
             self.published[key] = asset_name(data, suffix)
             self.files[self.published[key]] = data
+        self.noted[self.published[key]] = bytes_of(self.files[self.published[key]])
         return self.published[key]
 
     def read(self, name: str) -> bytes:

@@ -356,7 +356,7 @@ def test_the_cache_stays_bounded(course, ending):
     for option in range(1, SPARES + 5):
         course.write("index.md", figure("own", option=option) + ending)
         assert course.run().code == bool(ending)
-    assert len(entries(course)) == SPARES + 2 + bool(ending)
+    assert len(entries(course)) == SPARES + 3 + bool(ending)  # a chapter, a figure, its HTML
 
 
 def test_a_typo_that_hides_the_figures_costs_no_entry(course):

@@ -8,9 +8,9 @@ from urllib.parse import unquote
 import pytest
 from support import figure
 
+from lessonkit.memory import Memo
 from lessonkit.model import Settings
 from lessonkit.parse.chapter import parse_chapter
-from lessonkit.parse.listings import Listings
 from lessonkit.parse.syntax.state import Reading
 
 PICTURE = b'<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'
@@ -265,5 +265,5 @@ def test_code_at_the_top_is_not_the_description(course, start):
 )
 def test_stills_may_be_mappings(typed, read):
     text = f"/// figure | own\n    id: f\n    stills: {typed}\n///"
-    chapter = parse_chapter(text, Path("a.md"), "a.html", Reading(Settings()), Listings({}))
+    chapter = parse_chapter(text, Path("a.md"), "a.html", Reading(Settings()), Memo())
     assert (chapter.faults, chapter.slots[0].spec.options) == ((), {"stills": read})

@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from markup import outline, shown
 
+from lessonkit.memory import Memo
 from lessonkit.model import Link, Settings
 from lessonkit.parse.chapter import parse_chapter
-from lessonkit.parse.listings import Listings
 from lessonkit.parse.syntax.state import Reading
 
 
 def parse(text):
-    return parse_chapter(text, Path("index.md"), "index.html", Reading(Settings()), Listings({}))
+    return parse_chapter(text, Path("index.md"), "index.html", Reading(Settings()), Memo())
 
 
 @pytest.mark.parametrize(

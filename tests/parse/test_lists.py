@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from markup import outline, shown
 
+from lessonkit.memory import Memo
 from lessonkit.model import Settings
 from lessonkit.parse.chapter import parse_chapter
-from lessonkit.parse.listings import Listings
 from lessonkit.parse.syntax.state import Reading
 
 NESTED = "<ul><li>a<ul><li>b</li></ul></li><li>c</li></ul>"
@@ -78,7 +78,5 @@ def test_structure_agrees_with_markdown_it(lines):
     text = "\n".join(lines).rstrip() + "\n"
     # After an empty item, markdown-it ends the list at a second blank line. CommonMark does not.
     assume(not re.search(r"[-*+.)] *(?:\n[ >]*){2}\n", text))
-    ours = parse_chapter(
-        text, Path("index.md"), "index.html", Reading(Settings()), Listings({})
-    ).html
+    ours = parse_chapter(text, Path("index.md"), "index.html", Reading(Settings()), Memo()).html
     assert outline(ours).replace(" ", "") == outline(MarkdownIt().render(text)).replace(" ", "")

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from lessonkit.faults import Fault, Place
 from lessonkit.files import require_inside
+from lessonkit.memory import recall, remember
 from lessonkit.model import Settings, Work
 from lessonkit.notes import taking_notes
-from lessonkit.parse.memory import recall, remember
 from lessonkit.store import Store
 from lessonkit.text import read_text
 from lessonkit.tokens import CONTROL_CHARACTERS

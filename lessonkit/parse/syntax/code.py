@@ -6,7 +6,7 @@ from itertools import takewhile
 from xml.etree.ElementTree import Element, SubElement
 
 from lessonkit.faults import Fault
-from lessonkit.parse.listings import is_language
+from lessonkit.parse.listings import highlight, is_language
 from lessonkit.parse.syntax.comments import COMMENT, without_comments
 from lessonkit.parse.syntax.dialects import BLOCKS
 from lessonkit.parse.syntax.formulas import add_formula
@@ -120,9 +120,10 @@ def add_code(block: Block, parent: Element, lines: list[Line], language: str) ->
     )
     # The tabindex lets a keyboard scroll a long line.
     inner = SubElement(SubElement(parent, "pre", tabindex="0"), "code")
+    markup = html.escape(code)
     if language:
         inner.set("class", f"language-{language}")
-    markup = block.state.listings.highlight(code, language) if language else html.escape(code)
+        markup = block.state.listings.get((code, language), lambda: highlight(code, language))
     inner.text = block.md.htmlStash.store(markup.removesuffix("\n"))  # Python-Markdown adds one
 
 

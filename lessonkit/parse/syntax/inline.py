@@ -24,7 +24,7 @@ SINGLE_TILDES = r"(?<![~\w])(~)(?=\S)([^~]+)(?<=\S)~(?![~\w])"
 # inside the emphasis, and as punctuation outside it.
 LETTER = r"(?:[^\W_]|[\x02\x03])"
 # Chinese, Japanese and Korean put no space between punctuation and the next word.
-SPACED_LETTER = r"[^\W_\u2e80-\ud7ff]"
+SPACED_LETTER = r"(?=[\0-\u2e7f])[^\W_]"
 # Where a run of marks can open emphasis, and where it can close it, as in CommonMark.
 FLANKS = {
     "*": (

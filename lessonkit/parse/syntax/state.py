@@ -9,8 +9,8 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from lessonkit.faults import Fault, Place
+from lessonkit.memory import Memo
 from lessonkit.model import Heading, Label, Number, Settings, Slot
-from lessonkit.parse.listings import Listings
 from lessonkit.tex import Typesetter
 from lessonkit.tokens import token
 
@@ -29,7 +29,7 @@ class Reading(NamedTuple):
 
 
 class ChapterState:
-    def __init__(self, file: Path, source: str, reading: Reading, listings: Listings) -> None:
+    def __init__(self, file: Path, source: str, reading: Reading, listings: Memo[str]) -> None:
         self.file = file
         self.source = source
         self.reading = reading
