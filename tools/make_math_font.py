@@ -20,6 +20,9 @@ USUAL = (
 ACCENTS = "`¨¯´ˆˇ˘˙˚˜⏞"
 WIDE_ACCENTS = {"~": "\u0303", "ˇ": "\u030c"}
 ROOT_WIDTH = 880
+ROOT_HEIGHTS = (920, 1050)
+ROOT_GAP = 140
+INDEX_RAISED = 70  # per cent of the sign's height
 
 
 def constructions(font: TTFont) -> dict[str, Any]:
@@ -88,6 +91,24 @@ def add_taller_bars(font: TTFont) -> None:
     font.setGlyphOrder(font["glyf"].glyphOrder)
 
 
+def add_shorter_roots(font: TTFont) -> None:
+    """Chromium sets the bar close over a letter, and hangs the rest of the sign below the line."""
+    name = font.getBestCmap()[ord("√")]
+    sizes = constructions(font)[name].MathGlyphVariantRecord
+    usual, glyph, metrics = sizes.pop(0), font["glyf"][name], font["hmtx"][name]
+    for place, height in enumerate((*ROOT_HEIGHTS, usual.AdvanceMeasurement)):
+        sizes.insert(place, size := deepcopy(usual))
+        size.VariantGlyph = f"{name}.{height}" if place else name
+        size.AdvanceMeasurement = height
+        font["glyf"][size.VariantGlyph] = deepcopy(glyph)
+        font["hmtx"][size.VariantGlyph] = metrics
+        reshape(font, size.VariantGlyph, taller=height / usual.AdvanceMeasurement)
+    font.setGlyphOrder(font["glyf"].glyphOrder)
+    constants = font["MATH"].table.MathConstants
+    constants.RadicalVerticalGap.Value = ROOT_GAP
+    constants.RadicalDegreeBottomRaisePercent = INDEX_RAISED
+
+
 def even_out_roots(font: TTFont) -> None:
     """Chromium leaves room for the widest root sign, whichever it draws."""
     for name in shapes_of(font, "√"):
@@ -113,6 +134,7 @@ def main() -> None:
     cutter.subset(font)
     mend_joints(font)
     even_out_roots(font)
+    add_shorter_roots(font)
     lower_accents(font)
     widen_accents(font)
     add_taller_bars(font)

@@ -13,6 +13,7 @@ class Size(NamedTuple):
     shape: float  # width over height
     best: float  # width, in CSS pixels
     most: float
+    is_chart: bool = False
 
 
 class Cell(NamedTuple):
@@ -58,7 +59,7 @@ def for_page(sizes: Sequence[Size], width: float, height: float) -> Arrangement:
 
 def for_screen(sizes: Sequence[Size], width: float, height: float) -> Arrangement:
     """Every panel must fit the height, and larger is better."""
-    sizes = [Size(size.shape, 2 * size.best, 4 * size.most) for size in sizes]
+    sizes = [size._replace(best=2 * size.best, most=4 * size.most) for size in sizes]
     return min(
         candidates(sizes, width, height),
         key=lambda plan: misfit(plan, sizes, plan.scale_within(height)),
@@ -99,6 +100,15 @@ def wrapped(sizes: list[Size], width: float) -> list[list[Size]]:
     return rows
 
 
+def at_one_scale(charts: list[Size], width: float, height: float) -> list[float]:
+    """The widths at which a row of charts has one size of text."""
+    scale = min(
+        (width - GAP * len(charts)) / sum(size.best for size in charts),
+        *(min(size.most, size.shape * height) / size.best for size in charts),
+    )
+    return [scale * size.best + GAP for size in charts]
+
+
 def arrange(
     main: Size, beside: list[list[Size]], below: list[list[Size]], width: float, height: float
 ) -> Arrangement:
@@ -110,6 +120,10 @@ def arrange(
         side = min(side, 0.8 * width)
         side = min(side, max(sum(size.most + GAP for size in row) for row in beside))
     first = min(main.most + GAP, main.shape * height, width - side)
+    shares = [[size.shape for size in row] for row in beside]  # which gives them one height
+    if len(beside) == 1 and all(size.is_chart for size in (main, *beside[0])):
+        first, *shares[0] = at_one_scale([main, *beside[0]], width, height)
+        side = sum(shares[0])
     lengths = [min(width, sum(size.best + GAP for size in row)) for row in below]
     whole = max([first + side, *lengths])
     left = (whole - first - side) / 2
@@ -121,8 +135,8 @@ def arrange(
         cells.extend(Cell(len(heights), 1, left + sum(widths[:i]), w) for i, w in enumerate(widths))
         heights.append(max(w / size.shape for w, size in zip(widths, row, strict=True)))
 
-    for row in beside:
-        add_row(row, left + first, side, [size.shape for size in row])
+    for row, weights in zip(beside, shares, strict=True):
+        add_row(row, left + first, side, weights)
     stretch = max(1, first / main.shape / sum(heights)) if beside else 1
     heights[:] = [stretch * each for each in heights] or [first / main.shape]
     for row, length in zip(below, lengths, strict=True):

@@ -4,6 +4,7 @@ import math
 from bisect import bisect
 from collections.abc import Mapping, Sequence
 from html import escape
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -26,6 +27,7 @@ COLUMN, WIDE, HEIGHT = 616, 1040, 440
 SCREEN = 1880, 1000
 SIDE = 500  # what the controls take there when they stand at the side
 SMALLEST_TEXT, BEST_TEXT, LARGEST_TEXT = 8.6, 15.5, 18
+WIDEST_PAIRED = 1.5  # width over height: wider pictures are better one above the other
 
 
 class Text(NamedTuple):
@@ -172,8 +174,8 @@ class FigureView:
         shape, is_main = panel["width"] / panel["height"], panel is self.data["panels"][0]
         if panel["sort"] == "chart":
             unit = panel["width"] / (panel["text_size"] or BEST_TEXT)
-            largest = LARGEST_TEXT + 2 * is_main + 3 * bool(self.data["wide"])
-            return Size(shape, unit * BEST_TEXT, unit * largest)
+            largest = LARGEST_TEXT + 3 * bool(self.data["wide"])
+            return Size(shape, unit * BEST_TEXT, unit * largest, is_chart=True)
         shape = min(max(shape, 1 / 12), 12)  # one row or column is widened until it can be seen
         side = min(math.sqrt(shape), shape * 1.2)
         if is_main:
@@ -196,7 +198,12 @@ class FigureView:
         self.is_wide = self.data["wide"] or self.on_page.width > COLUMN
         areas = zip(self.on_page.areas(2), self.on_screen.areas(0), strict=True)
         for panel, (on_page, on_screen) in zip(self.panels, areas, strict=True):
-            panel.update(on_page=on_page, on_screen=on_screen)
+            panel.update(on_page=on_page, on_screen=on_screen, is_paired=False)
+        # A phone sets a main picture beside the next. With a third, those two share a row instead.
+        pictures = list(takewhile(lambda panel: panel["sort"] == "picture", self.panels))
+        if len(pictures) == 2 and all(panel["size"].shape <= WIDEST_PAIRED for panel in pictures):
+            for panel in pictures:
+                panel["is_paired"] = True
 
     def lines_of_numbers(self) -> int:
         printed = self.printed.room[0].count("\n") + 1 if self.printed else 0

@@ -9,7 +9,7 @@ from lessonkit.render.room import formula_size, table_width, widest
 FORMULA = re.compile(r'(<span class="(?:display|long)"[^>]*)>(?=(<math.*?</math>))', re.DOTALL)
 TABLE = re.compile(r"(<table\b[^>]*)>(?=(.*?)</table>)", re.DOTALL)
 CELL, TAG = re.compile(r"<t[dh]\b[^>]*>"), re.compile(r"<[^>]*>")
-LINE = 30  # ems that fit any paper
+LINE = 25  # ems that fit the column and any paper, even if the estimate is short
 # Code, and a table that Markdown has already put in a scrolling box, are matched to be skipped.
 RAW_TABLE = re.compile(
     r"""<(script|textarea)\b.*?</\1|class="table"[^>]*>\s*<table|(<table\b[^>]*)(?=>)""",
@@ -26,7 +26,7 @@ def with_focusable_tables(markup: str) -> str:
 
 
 def with_widths(markup: str) -> str:
-    """Paper cannot scroll, so print.css shrinks what says, in --ems, that it is wide."""
+    """What says, in --ems, that it is wide shrinks on paper. A formula also uses the margins."""
 
     def formula(found: re.Match[str]) -> str:
         with suppress(ParseError):  # an author's own MathML need not be XML

@@ -44,6 +44,7 @@ class Pages:
         self.entries = [Entry(chapter.page, self.title_of(chapter)) for chapter in self.chapters]
         self.positions = {entry.page: position for position, entry in enumerate(self.entries)}
         self.contents = Contents(self.entries)
+        self.numbers = {chapter.page: chapter.number for chapter in self.chapters}
         self.site_title = lesson.settings.title or self.entries[0].title
 
     def slots(self, chapter: Chapter, addresses: Relative) -> Slots:
@@ -95,6 +96,8 @@ class Pages:
             outline=list(map(linked, sections)),
             subsections={h.anchor: list(map(linked, under)) for h, under in sections.items()},
             entries=self.entries,
+            titles=self.contents.titles,
+            chapter_numbers=self.numbers,
             contents=self.contents.seen_from(chapter.page) if len(others) > 1 else [],
             previous=others[position - 1] if others and position else None,
             next=others[position + 1] if position + 1 < len(others) else None,

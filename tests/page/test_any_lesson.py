@@ -21,12 +21,14 @@ from support import until
 OPEN_FOLD_OUTS = "document.querySelectorAll('details').forEach((details) => details.open = true)"
 
 # Of each figure, the height from its main panel to its controls, and that panel's longer side.
+# Two pictures that share a phone's width count as one.
 SPANS = """Array.from(document.querySelectorAll(".moves"), (figure) => {
   const box = (part) => figure.querySelector(part).getBoundingClientRect();
   figure.scrollIntoView();
   const [main, controls, view] = [".main", ".controls", ".main .view > *"].map(box);
   const span = Math.max(main.bottom, controls.bottom) - Math.min(main.top, controls.top);
-  return [figure.id, span, Math.max(view.width, view.height)];
+  const pictures = innerWidth < 600 && figure.querySelector(".paired") ? 2 : 1;
+  return [figure.id, span, Math.max(pictures * view.width, view.height)];
 })"""
 
 NEXT_PAINT = "new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)))"
