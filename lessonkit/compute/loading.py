@@ -1,7 +1,6 @@
 """Find the function that makes a block's Figure: a built-in kind's, an author's, or a script's."""
 
 import ast
-import io
 import os
 from collections.abc import Callable
 from contextlib import redirect_stdout
@@ -19,6 +18,7 @@ from lessonkit.compute.importing import (
 from lessonkit.faults import ContentError, Fault, Place, suggest
 from lessonkit.figures import interact, notebook
 from lessonkit.figures.figure import Figure
+from lessonkit.figures.printout import Printout
 from lessonkit.kinds import image_rank, layers, pca, spectrum
 from lessonkit.model import FigureSpec
 from lessonkit.notes import note
@@ -83,7 +83,7 @@ def run_script(file: Path) -> Figure:
     """As in a notebook: in the file's own folder, and with no window."""
     os.chdir(file.parent)
     notebook.stand_in(file.read_bytes())
-    with redirect_stdout(io.StringIO()) as printed:
+    with redirect_stdout(Printout()) as printed:
         namespace = run_as_main(file, display=notebook.display)
     return figure_of_script(namespace, file, printed.getvalue())
 

@@ -1,6 +1,5 @@
 """What a worker process does with its job."""
 
-import io
 import os
 import sys
 import threading
@@ -25,6 +24,7 @@ from lessonkit.compute.record import Recorder
 from lessonkit.faults import ContentError, Fault
 from lessonkit.figures.control import Control, named_controls
 from lessonkit.figures.draw.theme import apply_site_style
+from lessonkit.figures.printout import Printout
 from lessonkit.figures.randomness import seed_everything
 from lessonkit.model import FigureSpec
 from lessonkit.notes import taking_notes
@@ -36,10 +36,11 @@ SECONDS_BETWEEN_REPORTS = 0.1
 apply_site_style()
 
 
-class Channel(io.TextIOBase):
+class Channel(Printout):
     """To the main process. As standard output, it carries what a figure prints."""
 
     def __init__(self, pipe: Connection) -> None:
+        super().__init__()
         self.pipe, self.pid, self.lock = pipe, os.getpid(), threading.RLock()
 
     def send(self, message: Message) -> None:
@@ -56,7 +57,7 @@ class Channel(io.TextIOBase):
 
 def run(job: Job, pipe: Connection) -> None:
     channel = Channel(pipe)
-    sys.stdout = io.StringIO() if job.only_checks else channel
+    sys.stdout = Printout() if job.only_checks else channel
     os.chdir(job.folder)
     site_language.set(job.language)
     seed_everything()

@@ -16,6 +16,7 @@ from lessonkit.controls import spelling
 from lessonkit.faults import suggest
 
 Positions = Sequence[Any] | NDArray[Any]
+FEWEST_WORTH_KEEPING = 5  # of a slider's values
 
 
 @dataclass(frozen=True)
@@ -56,11 +57,22 @@ def refuse_too_many(lengths: Mapping[str, int]) -> None:
         longest = max(lengths, key=lengths.__getitem__)
         product = " × ".join(f"{name} {length:,}" for name, length in lengths.items())
         fitting = limits.FRAMES * lengths[longest] // total
-        advice = f"to {fitting:,} values or fewer" if fitting > 1 else "and the others"
+        advice = f"'{longest}' to {fitting:,} values or fewer"
+        if fitting < FEWEST_WORTH_KEEPING:
+            advice = shorten_evenly(lengths)
         raise ValueError(
             f"there are {total:,} positions ({product}), past the limit of {limits.FRAMES:,}; "
-            f"shorten '{longest}' {advice}"
+            f"shorten {advice}"
         )
+
+
+def shorten_evenly(lengths: Mapping[str, int]) -> str:
+    """Advice for when no one control can make room alone."""
+    for most in range(limits.FRAMES, 1, -1):
+        if math.prod(min(length, most) for length in lengths.values()) <= limits.FRAMES:
+            names = ", ".join(f"'{name}'" for name, length in lengths.items() if length > most)
+            return f"{names} to {most:,} values or fewer"
+    return "the list of controls"
 
 
 def control_data(name: str, control: Control) -> ControlData:

@@ -1,7 +1,6 @@
 """A notebook's `interact` cell, and a plain script, as a Figure."""
 
 import inspect
-import io
 import re
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
@@ -16,6 +15,7 @@ from lessonkit.figures.control import Control, named_controls
 from lessonkit.figures.draw.contents import figures_in, has_content, open_figures
 from lessonkit.figures.draw.drawing import BLANK
 from lessonkit.figures.figure import Figure, Frame
+from lessonkit.figures.printout import Printout
 from lessonkit.figures.pyplot_backend import keep_and_close, take_drawings
 from lessonkit.figures.shared_figures import SharedFigures
 from lessonkit.figures.widgets import NO_START, is_fixed, read_control
@@ -28,12 +28,20 @@ NOTHING_DRAWN = "nothing is drawn; draw with pyplot, or return a matplotlib figu
 cells: list["Cell"] = []  # those of the file that this process runs
 
 
-def interact(function: Callable[..., Any] | None = None, /, **controls: Any) -> Any:
-    """A decorator or a call. Each keyword is a control, written as for ipywidgets."""
-    if function is None:
-        return partial(interact, **controls)
-    cells.append(Cell(function, controls))
-    return function
+class Interact:
+    def __call__(self, function: Callable[..., Any] | None = None, /, **controls: Any) -> Any:
+        """A decorator or a call. Each keyword is a control, written as for ipywidgets."""
+        if function is None:
+            return partial(self, **controls)
+        cells.append(Cell(function, controls))
+        return function
+
+    def options(self, **_: object) -> "Interact":
+        """In ipywidgets these say when to run the function. Here every frame is drawn ahead."""
+        return self
+
+
+interact = Interact()
 
 
 def interactive(
@@ -69,7 +77,7 @@ class Cell:
         def frame(**settings: Any) -> Frame:
             shared.begin_frame()
             with matplotlib.rc_context():  # a style that one frame sets is not the next one's
-                with redirect_stdout(io.StringIO()) as printed:
+                with redirect_stdout(Printout()) as printed:
                     result = self.function(**settings, **self.fixed)
                     if isinstance(result, str | Number):  # a notebook shows it too
                         print(result)

@@ -1,5 +1,6 @@
 """Stand in for what a script or a cell expects around it: a window, IPython and ipywidgets."""
 
+import io
 import os
 from importlib import import_module
 from importlib.util import find_spec
@@ -22,12 +23,25 @@ def stand_in(source: bytes) -> None:
     pyplot.switch_backend("module://lessonkit.figures.pyplot_backend")
     vars(pyplot)["switch_backend"] = do_nothing  # which `matplotlib.use` calls too
     matplotlib.figure.Figure.savefig = savefig  # type: ignore[method-assign]
+    if b"PdfPages" in source:
+        keep_pdf_pages_in_memory()
     if b"IPython" in source and find_spec("IPython"):
         vars(import_module("IPython.display")).update(display=display, clear_output=do_nothing)
     if b"ipywidgets" in source and find_spec("ipywidgets"):  # as in @widgets.interact
         ours = {"interact": interact, "interact_manual": interact, "interactive": interactive}
         for name in ("ipywidgets", "ipywidgets.widgets"):
             vars(import_module(name)).update(ours)
+
+
+def keep_pdf_pages_in_memory() -> None:
+    from matplotlib.backends import backend_pdf
+
+    class PdfPages(backend_pdf.PdfPages):
+        def __init__(self, filename: Any, *more: Any, **options: Any) -> None:
+            is_name = isinstance(filename, str | os.PathLike)
+            super().__init__(io.BytesIO() if is_name else filename, *more, **options)
+
+    vars(backend_pdf)["PdfPages"] = PdfPages
 
 
 def do_nothing(*_: object, **__: object) -> None:
@@ -38,8 +52,10 @@ def savefig(self: matplotlib.figure.Figure, fname: Any, **options: Any) -> None:
     """A build leaves no picture files among the author's sources."""
     if isinstance(fname, str | os.PathLike):
         pyplot_backend.keep(self, str(PurePath(fname).with_suffix("")))
-    else:
-        write_file(self, fname, **options)
+        return
+    if type(fname).__name__ == "PdfPages":
+        pyplot_backend.keep(self, f"page {fname.get_pagecount()}")
+    write_file(self, fname, **options)
 
 
 def display(*things: Any, **_: object) -> None:

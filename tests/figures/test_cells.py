@@ -42,6 +42,7 @@ def frames(course, source):
         "made = plt.gcf(); plt.show(); made.savefig('out/a.png')",
         "plt.pause(600); plt.plot([1, 0]); plt.waitforbuttonpress()",
         "import sys; sys.exit(plt.show())",
+        "import sys; sys.stdout.reconfigure(encoding='utf-8')",
     ],
 )
 def test_a_script_is_one_still_however_it_ends(course, ending):
@@ -162,6 +163,11 @@ def test_controls_are_read_as_ipywidgets_reads_them(given, default, values, star
         ("def f(n): ...\ninteract(f)", 5, "'n' has no control"),
         ("def f(a, b): 1 / 0\ninteract(f, a=(1, 30), b=(1, 100))", 5, "3,000 positions"),
         ("def f(a, b): 1 / 0\ninteract(f, a=(1, 30), b=(1, 100))", 5, "shorten 'b' to 66 values"),
+        (
+            "def f(a, b, c=True): ...\ninteract(f, a=(200.0, 300.0), b=(200.0, 300.0))",
+            5,
+            "shorten 'a', 'b' to 31 values or fewer",
+        ),
         ("def f(a): 1 / 0\ninteract(f, a=(0, 1e12))", 5, "shorten 'a'"),
         ("interact(lambda n=1: 0); interact(lambda n=1: 0)", 1, "more than once"),
         (
@@ -254,6 +260,33 @@ def test_a_figure_saved_under_two_names_is_two_panels(course):
     (frame,) = frames(course, source)
     titles = [{"A", "B"} & set(texts(course.page(name))) for name in frame["images"].values()]
     assert titles == [{"A"}, {"B"}]
+
+
+@pytest.mark.parametrize("save", ["pdf.savefig()", "plt.savefig(pdf, format='pdf')"])
+def test_each_page_of_a_pdf_is_a_panel_and_no_file_is_written(course, save):
+    source = f"""
+        from matplotlib.backends.backend_pdf import PdfPages
+        with PdfPages("pages.pdf") as pdf:
+            plt.plot([0])
+            for name in "AB": plt.title(name); {save}
+            plt.close()
+            pdf.infodict()["Title"] = "Two pages"
+        """
+    (frame,) = frames(course, source)
+    titles = [{"A", "B"} & set(texts(course.page(name))) for name in frame["images"].values()]
+    assert titles == [{"A"}, {"B"}]
+    assert not (course.content / "figures/pages.pdf").exists()
+
+
+def test_a_cell_may_set_options_of_interact_and_of_its_output(course):
+    source = """
+        import sys
+        @interact.options(manual=True, manual_name="Draw")(n=(1, 2))
+        def show(n):
+            sys.stdout.reconfigure(line_buffering=True)
+            plt.plot([n]); print(f"θ: {n}")
+        """
+    assert [frame["readouts"] for frame in frames(course, source)] == [{"θ": "1"}, {"θ": "2"}]
 
 
 def test_a_style_that_one_frame_sets_does_not_reach_the_next(course):
