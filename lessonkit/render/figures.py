@@ -27,6 +27,7 @@ COLUMN, WIDE, HEIGHT = 616, 1040, 440
 SCREEN = 1880, 1000
 SIDE = 500  # what the controls take there when they stand at the side
 SMALLEST_TEXT, BEST_TEXT, LARGEST_TEXT = 8.6, 15.5, 18
+PRINTED_LINES = 16  # figure.css lets any more scroll
 WIDEST_PAIRED = 1.5  # width over height: wider pictures are better one above the other
 
 
@@ -207,6 +208,7 @@ class FigureView:
 
     def lines_of_numbers(self) -> int:
         printed = self.printed.room[0].count("\n") + 1 if self.printed else 0
+        printed = min(printed, PRINTED_LINES)
         rows = self.table.room[0].count("<tr>") if self.table else 0
         return 3 * bool(self.readouts) + printed + rows
 

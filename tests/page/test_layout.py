@@ -118,3 +118,17 @@ def test_a_numbered_chapter_says_its_number_and_keeps_its_title(course, page):
     expect(page.locator("h1")).to_have_text("Part b")
     show(course, page, 1280)
     assert page.locator("main").evaluate_all(before) == ["none"]
+
+
+def test_long_printed_output_scrolls_on_screen_and_is_whole_on_paper(course, page):
+    source = "import matplotlib.pyplot as plt\nplt.plot([0, 1])\nprint(*range(300), sep='\\n')"
+    course.write("figures/long.py", source)
+    course.write("index.md", figure("long"))
+    course.build()
+    page.goto((course.output / "index.html").as_uri())
+    printed = page.locator(".printed:visible")
+    assert printed.bounding_box()["height"] < 400
+    printed.press("End")
+    page.wait_for_function("box => box.scrollTop > 0", arg=printed.element_handle())
+    page.emulate_media(media="print")
+    assert printed.bounding_box()["height"] > 3000
