@@ -2,6 +2,7 @@
 
 import io
 import os
+import warnings
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import PurePath
@@ -66,6 +67,8 @@ def display(*things: Any, **_: object) -> None:
         elif type(thing).__module__.startswith("IPython."):  # such as Markdown or Math
             if isinstance(text := getattr(thing, "data", None), str):
                 print(text)
+            else:
+                warnings.warn(f"a figure cannot show {type(thing).__name__}", stacklevel=2)
         elif not (isinstance(thing, SimpleNamespace) or is_widget(thing)):
             print(thing)
 

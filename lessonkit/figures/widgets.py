@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from lessonkit.figures.control import Control, refuse_too_many
+from lessonkit.figures.plain_math import plain_math
 
 FLOAT_STEP = 0.1  # ipywidgets' own default
 NO_START = object()
@@ -70,13 +71,14 @@ def read_control(name: str, given: Any, default: Any) -> tuple[Control, Any]:
         is_listed = any(np.array_equal(default, value) for value in control.arguments)
         has_nearest = all(isinstance(value, Real) for value in (default, *control.arguments))
         return control, default if is_listed or has_nearest else NO_START
-    return read_widget(name, given, default)
+    return read_widget(name, given)
 
 
-def read_widget(name: str, given: Any, default: Any) -> tuple[Control, Any]:
+def read_widget(name: str, given: Any) -> tuple[Control, Any]:
+    """As in ipywidgets, it starts at its own value, whatever the parameter's default."""
     value = getattr(given, "value", None)
-    label = str(getattr(given, "description", "")).rstrip(": ")
-    start = default if value is NO_START or value is None else value
+    label = plain_math(str(getattr(given, "description", ""))).rstrip(": ")
+    start = NO_START if value is None else value
     if hasattr(given, "options") and not isinstance(getattr(given, "index", 0), tuple):
         return Control(options_of(given.options), label), start
     if isinstance(value, bool):

@@ -9,7 +9,8 @@ import pytest
 from drawn import texts, whole
 from support import figure, fresh_files
 
-from lessonkit.api import Dropdown, FloatLogSlider, FloatSlider, IntSlider
+from lessonkit.api import Checkbox, Dropdown, FloatLogSlider, FloatSlider, IntSlider
+from lessonkit.figures.notebook import display
 from lessonkit.figures.widgets import NO_START, read_control
 
 HEAD = """\
@@ -137,6 +138,8 @@ def widget(**attributes):
         (IntSlider(2, min=1, max=3), 1, [1, 2, 3], 2),
         (FloatSlider(min=0, max=1, step=0.5), NO_START, [0, 0.5, 1], 0),
         (FloatLogSlider(value=10, min=-1, max=1, step=1), NO_START, [0.1, 1, 10], 10),
+        (Checkbox(), True, [False, True], NO_START),
+        (IntSlider(min=0, max=2), 2, [0, 1, 2], 0),
         (Dropdown(options=["a", "b"], value="b"), NO_START, ["a", "b"], "b"),
         (widget(min=0.0, max=1.0, step=0.5, value=0.5), NO_START, [0, 0.5, 1], 0.5),
         (widget(options=(("a", 1), ("b", 2)), index=1, value=2), NO_START, [1, 2], 2),
@@ -146,6 +149,31 @@ def widget(**attributes):
 def test_controls_are_read_as_ipywidgets_reads_them(given, default, values, start):
     control, found = read_control("x", given, default)
     assert (control.arguments, found) == (values, start)
+
+
+@pytest.mark.parametrize(
+    ("description", "label"),
+    [
+        ("$y_{i-1}$", "yᵢ₋₁"),
+        (r"Noise $\sigma^2$:", "Noise σ²"),
+        (r"\(\tau_c\) in $s^{-1}$", "τ_c in s⁻¹"),
+        ("$x_0^{a+b}$", "x₀^(a+b)"),
+        (r"$\Delta t$, $\log x$, $90^\circ$", "Δt, log x, 90°"),
+        ("$\beta$", "$\beta$"),
+        ("$a<b$", "a<b"),
+        (r"$\frac12$ or $\nosuch$", r"$\frac12$ or $\nosuch$"),
+        ("Price in $", "Price in $"),
+    ],
+)
+def test_tex_in_a_description_is_spelt_as_text(description, label):
+    control, _ = read_control("x", IntSlider(description=description), NO_START)
+    assert control.label == label
+
+
+def test_a_displayed_sound_is_not_dropped_in_silence():
+    sound = type("Audio", (), {"__module__": "IPython.lib.display", "data": b"RIFF"})()
+    with pytest.warns(UserWarning, match="cannot show Audio"):
+        display(sound)
 
 
 @pytest.mark.parametrize(
