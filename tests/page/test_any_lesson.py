@@ -118,13 +118,16 @@ def test_a_step_restyles_and_lays_out_only_its_own_figure(lesson, browser, page)
     id = page.locator(".explorable:has([data-drag])").first.get_attribute("id")
     visit(page, id, [0, 1, 2])  # so that they have loaded
     page.evaluate(NEXT_PAINT)
-    browser.start_tracing(page=page, categories=["devtools.timeline"])
+    reasons = "disabled-by-default-devtools.timeline.invalidationTracking"
+    browser.start_tracing(page=page, categories=["devtools.timeline", reasons])
     for _ in range(2):
         page.evaluate("id => document.getElementById(id).step(-1)", id)
         page.evaluate(NEXT_PAINT)
     work = [event.get("args", {}) for event in json.loads(browser.stop_tracing())["traceEvents"]]
     assert 0 < max(each.get("elementCount", 0) for each in work) < 200
     assert 0 < max(each.get("beginData", {}).get("totalObjects", 0) for each in work) < 1000
+    touched = {each.get("data", {}).get("nodeName", "").partition(" ")[0] for each in work}
+    assert "SPAN" in touched and not touched & {"BODY", "MAIN", "ARTICLE"}
 
 
 def test_present_shows_the_whole_of_each_figure(site, page):

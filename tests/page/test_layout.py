@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from browsing import WATCH_SHIFTS, colours, resize
+from browsing import WATCH_SHIFTS, colours, hosted, resize
 from playwright.sync_api import expect
 from support import figure
 
@@ -132,3 +132,16 @@ def test_long_printed_output_scrolls_on_screen_and_is_whole_on_paper(course, pag
     page.wait_for_function("box => box.scrollTop > 0", arg=printed.element_handle())
     page.emulate_media(media="print")
     assert printed.bounding_box()["height"] > 3000
+
+
+def test_the_opening_keeps_its_lines_when_the_fonts_arrive(lesson, page):
+    resize(page, 360, 640)
+    with hosted(lesson.output) as host:
+        held = []
+        page.route("**/*.woff2", lambda route: held.append(route))
+        page.goto(host.address, wait_until="domcontentloaded")
+        before = page.locator(".live").first.bounding_box()["y"]
+        page.unroute("**/*.woff2")
+        page.evaluate("document.fonts.ready")
+        assert held and page.evaluate("document.fonts.check('1em \"Lesson Text\"')")
+        assert page.locator(".live").first.bounding_box()["y"] == pytest.approx(before, abs=2)
