@@ -33,7 +33,7 @@ CONCEPTS = ("kept", "dropped", "first", "second")
 NEGATIVE = "#7b61d9"
 POSITIVE = "#c99000"
 # For groups of samples, such as species. None of them is a concept's colour.
-GROUPS = (INK, "#0096b8", "#e0506a", "#7a5cc6", MUTED)
+GROUPS = (INK, "#0096b8", "#7d9300", "#7a5cc6", MUTED)
 
 
 def css_variables(names: Collection[str]) -> tuple[str, str]:

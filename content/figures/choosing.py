@@ -65,7 +65,7 @@ def shuffle_chart(real: Array, shuffled: Array, kept: int) -> Chart:
     chart.dots(index[kept:], real[kept:], DROPPED, ms=6 if few else 3, alpha=1)
     chart.dots(index[:kept], real[:kept], KEPT, ms=10 if few else 5, alpha=1)
     chart.label(index[-1], shuffled[-1], "shuffled", MUTED, (0, 20), ha="right")
-    chart.label(1, real[0], "the real table", KEPT, (10, 0))
+    chart.label(1, real[0], "the real table", INK, (10, 0))
     chart.axes.set_ylim(0 if few else None, 1.15 * real[0])
     return chart
 

@@ -44,8 +44,9 @@ def figure(noise: float = 0.01) -> Figure:
 
     def frame(k: int) -> Frame:
         error, condition = errors[k - 1], s[0] / s[k - 1]
-        traces.line(t, solutions[k - 1])
-        if not LOWEST <= solutions[k - 1].min() <= solutions[k - 1].max() <= HIGHEST:
+        fits = LOWEST <= solutions[k - 1].min() <= solutions[k - 1].max() <= HIGHEST
+        traces.line(t, solutions[k - 1], alpha=1 if fits else 0.3)
+        if not fits:
             swing = "it runs off the chart"
             traces.label(0.5, -0.35, swing, ha="center", backgroundcolor=PAPER)
         curve.dots(k, error, DROPPED)

@@ -49,10 +49,10 @@ def figure(man: Path, cat: Path, grass: Path) -> Figure:
     stored.line([0, SIDE, SIDE, 0, 0], [0, 0, -SIDE, -SIDE, 0], MUTED, lw=1, ls="--")
 
     def print_patch(levels: Array, left: float, name: str, color: str) -> None:
-        stored.label(left + 50, -135, name, color, ha="center", va="bottom")
+        stored.label(left + 56, -152, name, color, ha="center", va="bottom")
         for index, column in enumerate(levels.T):
             text = "\n".join(number(level, 0) for level in column)
-            stored.label(left + 30 + 36 * index, -145, text, color, ha="right", va="top")
+            stored.label(left + 30 + 36 * index, -160, text, color, ha="right", va="top")
 
     def draw_factors(name: str, k: int) -> None:
         u, _, vt = factors[name]
@@ -68,10 +68,12 @@ def figure(man: Path, cat: Path, grass: Path) -> Figure:
         whole, rebuilt = channels[picture], linalg.truncate(factors[picture], k)
         row, column = CORNERS[picture]
         patch = np.s_[0, row : row + PATCH, column : column + PATCH]
-        red = ", red" * (len(whole) > 1)
+        red = "’ red" * (len(whole) > 1)
         draw_factors(picture, k)
-        print_patch(whole[patch], 14, f"in the box{red}", INK)
-        print_patch(rebuilt[patch], 140, "in the product", KEPT)
+        heading = f"the marked pixels{red}"
+        stored.label(SIDE / 2, -120, heading, MUTED, ha="center", va="bottom")
+        print_patch(rebuilt[patch], 14, "product", KEPT)
+        print_patch(whole[patch], 140, "original", INK)
         count, error = len(whole) * k * 2 * SIDE, linalg.errors(spectra[picture])[k]
         return Frame(
             panels={

@@ -3,7 +3,7 @@
 import numpy as np
 from _shared import bare_plane, draw_axis, first_axis
 
-from lessonkit.api import FIRST, INK, MUTED, PAPER, Control, Figure, Frame, linalg, make_cloud
+from lessonkit.api import FIRST, INK, MUTED, Control, Figure, Frame, linalg, make_cloud
 
 POINTS = 20
 
@@ -14,7 +14,8 @@ def figure() -> Figure:
     chart = bare_plane("", (11, 9), height=260)
     chart.points(cloud, MUTED, ms=5)
     draw_axis(chart, before, MUTED, cloud.mean(axis=0), dashed=True)
-    chart.label(10.8, 2.2, "without\nthe stray", MUTED, ha="right")
+    end_x, end_y = cloud.mean(axis=0) + 8 * linalg.direction(before)
+    chart.label(end_x, end_y, "without\nthe stray", MUTED, (-4, -8), va="top")
 
     def frame(x: int, y: int) -> Frame:
         points = np.vstack([cloud, (x, y)])
@@ -22,7 +23,8 @@ def figure() -> Figure:
         turn = abs((angle - before + 90) % 180 - 90)
         draw_axis(chart, angle, FIRST, points.mean(axis=0))
         name_x, name_y = points.mean(axis=0) - 7 * linalg.direction(angle)
-        chart.label(name_x, name_y, "first axis", FIRST, ha="center", backgroundcolor=PAPER)
+        aside_x, aside_y = linalg.direction(angle + 90)
+        chart.label(name_x, name_y, "first axis", FIRST, (36 * aside_x, 18 * aside_y), ha="center")
         chart.dots(x, y, INK, ms=10, zorder=5)
         return Frame(
             panels={"cloud": chart},

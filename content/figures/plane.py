@@ -24,8 +24,9 @@ def figure() -> Figure:
     wall = random.uniform(-1, 1, (POINTS, 3)) * [2, 1, 0]
     jitter = random.normal(size=wall.shape)
     oblique = bare_plane("Seen at an angle", (2.3, 2), height=220)
-    above = bare_plane("Seen from above", (2.8, 1.9), (0, 0.5), height=220)
+    above = bare_plane("Seen edge-on", (2.8, 1.9), (0, 0.5), height=220)
     above.line([-3, 3], [0, 0], MUTED, lw=1, ls="--")
+    above.label(-2.8, 0, "dashed: the true wall", MUTED, (0, -48))
 
     def frame(noise: float, strays: int) -> Frame:
         points = wall + noise * jitter

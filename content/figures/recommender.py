@@ -46,9 +46,9 @@ def figure() -> Figure:
     def rmse(guess: Array, where: Array) -> float:
         return float(np.sqrt(np.average((guess - ratings) ** 2, weights=where)))
 
-    def filled_svd(filling: float) -> float:
+    def filled_svd(filling: float, scale: float = 1) -> float:
         factors = linalg.svd(known * (ratings - filling))
-        return rmse(filling + linalg.truncate(factors, TRUE_RANK), 1 - known)
+        return rmse(filling + scale * linalg.truncate(factors, TRUE_RANK), 1 - known)
 
     ranks = range(1, 7)
     guesses = [fit(ratings, known, k) for k in ranks]
@@ -84,4 +84,5 @@ def figure() -> Figure:
     values |= {"best_k": best, "best_error": min(hidden), "noise": NOISE}
     values |= {"mean_only": rmse(np.full(ratings.shape, mean), 1 - known)}
     values |= {"zero_filled": filled_svd(0), "mean_filled": filled_svd(float(mean))}
+    values["scaled_up"] = filled_svd(float(mean), 1 / known.mean())
     return Figure(ranks, frame, start=1, values=values)

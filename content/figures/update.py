@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lessonkit.api import INK, KEPT, MUTED, Chart, Control, Figure, Frame, linalg
+from lessonkit.api import GROUPS, INK, MUTED, Chart, Control, Figure, Frame, linalg
 
 RANK = 8
 EXAMPLE_SIDE = 4096
@@ -30,8 +30,8 @@ def figure(source: Path) -> Figure:
     def frame(block: int) -> Frame:
         changed, original = (linalg.energies(each[block - 1]) for each in (update, weights))
         chart.line(ranks, original[ranks], INK, lw=1.5)
-        chart.line(ranks, changed[ranks], KEPT, lw=3)
-        chart.label(64, changed[64], "update", KEPT, (-4, 10), ha="right", weight="bold")
+        chart.line(ranks, changed[ranks], GROUPS[1], lw=3)
+        chart.label(64, changed[64], "update", GROUPS[1], (-4, 10), ha="right", weight="bold")
         below = min(original[32], changed[32])
         chart.label(32, below, "weights", INK, (7, -10), ha="center", rotation=40)
         kept = {"update": changed[RANK], "weights": original[RANK]}

@@ -117,10 +117,14 @@ class Analysis:
             readouts = {"Variance on v₁": percent(shares[0]), "On v₂": percent(shares[1])}
         if has_slider:
             readouts["Error"] = percent(error)
+        alt = f"The first axis holds {percent(shares[0])} of the variance, "
+        alt += f"and the second {percent(shares[1])}."
+        if blend < 1:
+            alt += f" The points keep {blend:.1%} of their spread along the second."
         return Frame(
             panels=self.panels,
             readouts=readouts,
-            alt=f"The points with {blend:.1%} of their spread along the second principal axis.",
+            alt=alt,
             values={"blend": blend, "error": error},
             table=self.table,
         )

@@ -105,7 +105,7 @@ class Scatter:
     def point_at(self, scores: Array, name: str) -> None:
         """With a line from its name. A ring would look like a handle."""
         x, y = scores @ self.basis
-        self.chart.dots(x, y, INK, marker="*", ms=14, mec=PAPER, mew=0.8, zorder=6)
+        self.chart.dots(x, y, INK, marker="*", ms=16, mfc="none", mew=1.2, zorder=6)
         line = {"arrowstyle": "-", "color": INK, "lw": 0.8, "shrinkA": 1, "shrinkB": 5}
         self.chart.axes.annotate(
             name, (x, y), (-26, -36), textcoords="offset points", ha="center", arrowprops=line

@@ -96,14 +96,12 @@ class ShareChart(Chart):
         self.line(np.arange(1, count + 1), self.errors[1:], DROPPED, zorder=2.5)
         self.label(count, self.errors[-1], "error", DROPPED, (0, 11), ha="right")
         self.label(count, self.energies[-1], "running total", shift=(0, 10), ha="right")
-        for name, k, height in (("k90", k90, 0.72), ("k99", k99, 0.52)):
-            if k:
-                self.segments((k, height), (k, self.energies[k]), INK, zorder=4)
-                side = "right" if k > 0.7 * count else "left"
-                shift = (-4 if side == "right" else 4, 0)
-                self.label(
-                    k + 0.4 * (side == "left"), height, f"{name} = {k}", shift=shift, ha=side
-                )
+        for name, k, height in (("k90", k90, 0.62), ("k99", k99, 0.42)):
+            if k:  # the line slants, to clear the bar
+                side, lean = ("right", -0.07) if k > 0.7 * count else ("left", 0.07)
+                end = k + lean * count
+                self.segments((end, height), (k, self.energies[k]), INK, lw=0.8, zorder=4)
+                self.label(end, height, f"{name} = {k}", ha=side, va="top")
         self.axes.set(xlim=(0.3, count + 0.7), ylim=(0, 1.15))
 
     def bars(self, after: int, color: str) -> None:

@@ -46,7 +46,8 @@ def test_the_listing_prints_what_its_comments_say_and_plots_the_scores(monkeypat
     monkeypatch.chdir(DATA)
     names, plotted = run(LISTING, monkeypatch)
     promised = re.findall(r"(?m)^print.*  # (.*)", LISTING)
-    assert len(promised) == 3 and capsys.readouterr().out.splitlines()[:3] == promised
+    printed = [line.partition(": ")[2] for line in capsys.readouterr().out.splitlines()]
+    assert len(promised) == 3 and printed[:3] == promised
     assert np.allclose(names["Z"] @ names["axes"], projected(names["X"], 3))
     assert np.allclose(abs(plotted), abs(names["X"] @ principal(names["X"])[1][:2].T))
 
@@ -55,7 +56,7 @@ def test_the_listing_takes_another_table_with_gaps_and_small_numbers(tmp_path, m
     rows = [(0.001, 0.004, 0.002), (1, "", 3), (0.003, 0.001, 0.007), (0.008, 0.005, 0.003)]
     run_on(rows, tmp_path, monkeypatch)
     printed = capsys.readouterr().out.splitlines()
-    assert printed[0] == "3 of 4" and printed[-1] == "[0.001 0.004 0.002]"
+    assert printed[0] == "rows used: 3" and printed[-1] == "c: 0.002, rebuilt 0.002"
 
 
 def test_the_listing_refuses_a_column_of_text(tmp_path, monkeypatch):

@@ -79,6 +79,7 @@ def test_hidden_ratings_are_best_guessed_at_the_true_rank_nearly_down_to_the_noi
     assert values["noise"] < hidden.min() < 1.2 * values["noise"]
     assert (np.diff(column(lesson, "recommender", "training")) < 0).all()
     assert 1.5 * hidden.min() < values["mean_filled"] < values["mean_only"] < values["zero_filled"]
+    assert 1.2 * hidden.min() < values["scaled_up"] < values["mean_filled"]
 
 
 def word_scores(lesson, words, rows):

@@ -28,7 +28,7 @@ def test_the_opening_prints_the_pixels_in_its_box(lesson):
     rows, columns = np.nonzero(lesson.pixels(frame["images"]["original"]) != photograph().round())
     row, column = (rows.min() + rows.max()) // 2, (columns.min() + columns.max()) // 2
     printed = re.findall(r">(\d+)<", lesson.page(frame["images"]["factors"]))
-    pictures = np.array([photograph(), projected(photograph(), 16)])
+    pictures = np.array([projected(photograph(), 16), photograph()])
     boxed = pictures[:, row - 1 : row + 2, column - 1 : column + 2].transpose(0, 2, 1)
     assert list(map(int, printed)) == pytest.approx(boxed.ravel(), abs=0.501)  # column by column
 

@@ -31,14 +31,14 @@ def show(course, page, width, name="index.html"):
     page.evaluate("document.fonts.ready")
 
 
-def test_a_phone_sets_two_pictures_side_by_side_and_the_readouts_last(lesson, page):
+def test_a_phone_sets_two_pictures_side_by_side_and_the_readouts_under_the_controls(lesson, page):
     show(lesson, page, 360)
     first, second, third = (p.bounding_box() for p in page.locator("#photo .live .layers").all())
     assert first["y"] == pytest.approx(second["y"], abs=1) and first["x"] < second["x"]
     controls, numbers = (
         page.locator(f"#photo .{c}").bounding_box() for c in ("controls", "numbers")
     )
-    assert second["y"] < controls["y"] < third["y"] < numbers["y"]
+    assert second["y"] < controls["y"] < numbers["y"] < third["y"]
 
 
 @pytest.mark.parametrize("width", [360, 1280])
