@@ -12,7 +12,8 @@ CELL, TAG = re.compile(r"<t[dh]\b[^>]*>"), re.compile(r"<[^>]*>")
 LINE = 25  # ems that fit the column and any paper, even if the estimate is short
 # Code, and a table that Markdown has already put in a scrolling box, are matched to be skipped.
 RAW_TABLE = re.compile(
-    r"""<(script|textarea)\b.*?</\1|class="table"[^>]*>\s*<table|(<table\b[^>]*)(?=>)""",
+    r"<(?:(script|textarea)\b.*?</\1"
+    r"""|div [^>]*class="table"[^>]*>\s*<table|(table\b[^>]*)(?=>))""",
     re.DOTALL | re.IGNORECASE,
 )
 

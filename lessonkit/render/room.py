@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import zip_longest
 from xml.etree.ElementTree import Element, fromstring
 
@@ -14,6 +15,7 @@ TALL_BRACKETS = 0.7  # ems: a matrix's pair is so much wider than a plain one
 CANDIDATES = 12  # the longest texts, which alone are measured
 
 
+@lru_cache(maxsize=4096)  # formulas repeat a few symbols
 def text_width(text: str) -> float:
     """In ems."""
     narrow, broad, full = (len(kind.findall(text)) for kind in (NARROW, BROAD, FULL_WIDTH))
