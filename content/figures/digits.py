@@ -59,7 +59,7 @@ def figure(source: Path) -> Figure:
 
     controls = {
         "digit": Control({str(digit): digit for digit in range(10)}, "Digit"),
-        "k": Control(RANKS, "Axes k"),
+        "k": Control(RANKS, "Axes k", marks={5: "5", 30: "30"}),
     }
     values = {"side": SIDE, "pixels": SIDE**2, "fitted": len(fitted)}
     return Figure(controls, frame, {"digit": 3, "k": 5}, values)

@@ -48,5 +48,5 @@ def figure() -> Figure:
             values={"sigma3": s[2], "sigma4": s[3], "depth_error": miss},
         )
 
-    sweeps = Control(SWEEPS, "Camera sweep", "{}°")
+    sweeps = Control(SWEEPS, "Camera sweep", "{}°", {8: "8°", 25: "25°"})
     return Figure(sweeps, frame, start=8, values={"points": POINTS, "views": VIEWS})

@@ -49,8 +49,8 @@ class SpectrumChart(Chart):
         )
         self.plot(len(self.s), DROPPED)
         # Above the plot, where the cut never crosses them.
-        self.label(0, high * margin, "← kept", KEPT, across=True, va="bottom")
-        self.label(1, high * margin, "dropped →", DROPPED, across=True, ha="right", va="bottom")
+        self.label(0, high * margin, "kept", KEPT, across=True, va="bottom")
+        self.label(1, high * margin, "dropped", DROPPED, across=True, ha="right", va="bottom")
 
     def plot(self, count: int, color: str) -> None:
         """Kept values are heavier, so colour is not the only cue."""

@@ -88,7 +88,7 @@ class ShareChart(Chart):
     def __init__(self, s: Array, k90: int, k99: int) -> None:
         count = min(len(s), max(12, round(1.5 * k99)))
         x = "layer i" if count == len(s) else f"layer i (first {count} of {len(s)})"
-        super().__init__("Share of the energy", x, percent=True, ranks=True, height=HEIGHT)
+        super().__init__("Energy and error", x, percent=True, ranks=True, height=HEIGHT)
         self.shares, self.energies = linalg.shares(s)[:count], linalg.energies(s)[: count + 1]
         self.bars(0, KEPT)
         self.line(np.arange(1, count + 1), self.energies[1:], INK, lw=1.5, ls="--")
@@ -96,7 +96,7 @@ class ShareChart(Chart):
         self.line(np.arange(1, count + 1), self.errors[1:], DROPPED, zorder=2.5)
         self.label(count, self.errors[-1], "error", DROPPED, (0, 11), ha="right")
         self.label(count, self.energies[-1], "running total", shift=(0, 10), ha="right")
-        for name, k, height in (("k90", k90, 0.62), ("k99", k99, 0.42)):
+        for name, k, height in (("k90", k90, 0.6), ("k99", k99, 0.84)):
             if k:  # the line slants, to clear the bar
                 side, lean = ("right", -0.07) if k > 0.7 * count else ("left", 0.07)
                 end = k + lean * count

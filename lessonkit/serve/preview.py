@@ -54,14 +54,14 @@ class Preview:
     def show_site(self, report: Report) -> None:
         self.published = report.site.files.keys()
         drafts = [draft.page for draft in report.lesson.drafts]
-        if report.private:
-            self.private = report.private.files
-        else:  # if a draft has a fault, drafts stay as they last were, and other pages move on
-            kept = self.private.keys() - self.published if drafts else ()
-            self.private = {name: self.private[name] for name in kept}
         pages = {*drafts, *(chapter.page for chapter in report.lesson.chapters)}
         gone, new = self.pages - pages, pages - self.pages
         self.pages = pages
+        if report.private:
+            self.private = report.private.files
+        else:  # if a draft has a fault, drafts stay as they last were, and other pages move on
+            kept = self.private.keys() - self.published - gone if drafts else ()
+            self.private = {name: self.private[name] for name in kept}
         renamed = [*gone, *new] if len(gone) == len(new) == 1 else []
         news = News(
             site=str(time.time_ns()),

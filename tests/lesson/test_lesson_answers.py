@@ -64,6 +64,11 @@ def test_the_listing_refuses_a_column_of_text(tmp_path, monkeypatch):
         run_on([(1, "tall", 3), (2, "short", 5)], tmp_path, monkeypatch)
 
 
+def test_the_listing_refuses_a_constant_column(tmp_path, monkeypatch):
+    with pytest.raises(AssertionError, match="constant"):
+        run_on([(1, 0.1, 3), (2, 0.1, 5), (4, 0.1, 1)], tmp_path, monkeypatch)
+
+
 def test_noise_beats_one_shuffle_half_the_time_and_the_listing_seldom(tmp_path, monkeypatch):
     random, once, kept = np.random.default_rng(0), [], []
     for _ in range(60):

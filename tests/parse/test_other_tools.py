@@ -181,3 +181,8 @@ def test_a_link_to_a_chapters_old_source_is_a_fault(course):
     course.write("sheet.md", "Sheet.")
     (fault,) = course.faults()
     assert fault.startswith("index.md:1: sheet.qmd would be published with its answers")
+
+
+def test_a_power_in_plain_text_is_no_footnote(course):
+    text = "Then e^[a + b], x^[n - 1] and e^[log of x] are big."
+    assert shown(course, text) == f"<p>{text}</p>"

@@ -155,3 +155,20 @@ def test_tables_have_a_counter_and_need_no_caption(course):
 def test_a_figure_with_neither_a_kind_nor_a_picture_is_a_fault(course):
     (fault,) = course.faults(block("figure", "f"))
     assert fault.startswith("index.md:1: this figure has no kind")
+
+
+@pytest.mark.parametrize(
+    ("kind", "body", "caption"),
+    [
+        ("figure", '<img src="a.png" alt="">\nWords.', "Words."),
+        ("figure", "![A][r]\nWords.\n\n[r]: a.png", "Words."),
+        ("figure", "![A](a.png)\n\nWords.[^n]\n\n[^n]: A note.", "Words. 1"),
+        ("figure", "Above.\n\n![A](a.png)", ""),
+        ("table", "| a |\n|---|\n| 1 |\nWords.", "Words."),
+        ("table", "Above.\n\n<table><tr><td>1</td></tr></table>", ""),
+    ],
+)
+def test_the_caption_is_the_words_below(course, kind, body, caption):
+    course.write("a.png", png(1))
+    (found,) = re.findall(r"(?s)</b>(.*)</figcaption>", course.article(block(kind, text=body)))
+    assert words(found) == caption

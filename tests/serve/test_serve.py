@@ -308,6 +308,7 @@ def test_drafts_and_withheld_solutions_are_marked_and_never_published(course, se
 
 def test_a_fault_in_a_draft_is_shown_and_stops_no_other_page(course, serve, page):
     course.write("exam.md", DRAFT)
+    course.write("old.md", "Old.")
     preview = serve("First.")
     page.goto(f"{preview.address}exam.html")
     course.write("exam.md", DRAFT + r"$\fracc$")
@@ -315,6 +316,8 @@ def test_a_fault_in_a_draft_is_shown_and_stops_no_other_page(course, serve, page
     expect(page.locator("article")).to_contain_text("SECRET question.")
     course.write("index.md", "Second.")
     assert preview.shows("Second.")
+    (course.content / "old.md").unlink()
+    until(lambda: preview.get("/old.html")[0] == 404)
     (course.content / "exam.md").unlink()
     expect(page.locator("#lk-status")).to_contain_text("The site has no exam.html.", **PATIENT)
     page.get_by_text("Go to the first page").click()

@@ -10,7 +10,8 @@ from lessonkit.parse.syntax.lines import Line, LineParser, Lines
 from lessonkit.parse.syntax.statements import take_id
 
 PICTURE = re.compile(r" *(?:\[?!\[|<(?:img|picture|svg|video|iframe)\b)")
-IMAGE_ALONE = re.compile(r" *\[?!\[.*\) *")
+IMAGE_OR_ROW = re.compile(r" *(?:\[?!\[.*[)\]]|<img .*>|\|.*\|) *")
+NO_CAPTION = re.compile(rf"{PICTURE.pattern}| *\||.*</(?:table|div|svg|video|iframe|picture)> *$")
 
 
 def shows_picture(body: Lines) -> bool:
@@ -25,8 +26,9 @@ def read_captioned(parser: LineParser, parent: Element, kind: str, body: Lines) 
         element.set("id", identifier)
         state.labels.append(Label(identifier, identifier, number, line))
     parser.read_blocks(element, parted(body))
-    caption = element[-1] if len(element) > 1 else None
-    if caption is None or caption.tag != "p" or PICTURE.match(last_line(body)):
+    blocks = [block for block in element if block.tag != "footnote"]
+    caption = blocks[-1] if len(blocks) > 1 else None
+    if caption is None or caption.tag != "p" or NO_CAPTION.match(last_line(body)):
         caption = SubElement(element, "p")
     name = Element("b")
     name.text, name.tail = f"{kind.title()}\xa0{state.add(number)}.", f" {caption.text or ''}"
@@ -35,10 +37,10 @@ def read_captioned(parser: LineParser, parent: Element, kind: str, body: Lines) 
 
 
 def parted(body: Lines) -> Lines:
-    """With a blank line between an image and the words under it, which are then a paragraph."""
+    """With a blank line between an image or a table and the words directly under it."""
     lines = deque(line.after(0) for line in list(body)[:1])
     for above, line in pairwise(body):
-        if IMAGE_ALONE.fullmatch(above.text) and not PICTURE.match(line.text):
+        if IMAGE_OR_ROW.fullmatch(above.text) and not NO_CAPTION.match(line.text):
             lines.append(Line("", above.number))
         lines.append(line.after(0))
     return lines

@@ -36,7 +36,10 @@ SPELLINGS = [
     (r"\{ *#fig[-:][^{}\n]*\}", "put the image and its caption in a '/// figure' block"),
     (r"\{ *#tbl[-:][^{}\n]*\}", "put the table and its caption in a '/// table' block"),
     (r"\{\{< *\w[^{}\n]*>\}\}", "there are no shortcodes or includes, so write the text here"),
-    (r"(?<=[\w.,;:!?)])\^\[[^\[\]]* [^\[\]]*\](?![(\[])", "write [^name], and '[^name]: …' below"),
+    (
+        r"(?:(?<=\w\w)|(?<=[.,;:!?]))\^\[[^\[\]+*/=]*? [^\W\d]{3}[^\[\]]*\](?![(\[])",
+        "write [^name], and '[^name]: …' below",
+    ),
     (r"\\cite[pt]?(?:\[[^\[\]]*\])*\{(?P<id>[^{}\n]+)\}", "write [@ID]"),
     (
         r"\{:? *(?:[#.][A-Za-z]|(?:width|height) *=)[^{}\n]*\}|(?<=\0)\{:? *[\w-]+=[^{}\n]*\}"

@@ -415,7 +415,7 @@ def test_the_lines_that_a_fault_advises_work_as_written(course):
     assert np.isclose(sum(course.data()["values"]["variances"]), np.var(MARKS[:7], axis=0).sum())
 
 
-@pytest.mark.parametrize("label", ["Average", "Class average", "Mean rating"])
+@pytest.mark.parametrize("label", ["Average", "Class average", "Mean rating", "Total average"])
 def test_a_rounded_average_of_ratings_that_says_so_is_never_data(read, label):
     ratings = ["Ann,1,5,2", "Bo,4,4,3", "Cy,5,2,5", "Di,2,5,1", "Ed,3,3,4"]
     with pytest.raises(ContentError, match=r"t\.csv:7: this row could be data or a summary"):

@@ -27,12 +27,13 @@ def labelled_summaries(used: list[Column], everything: list[Column]) -> dict[int
     values = np.transpose([column.values for column in used])
     statistics = _statistics(values, labels)
     for row, label in list(labels.items()):
-        cells, expected = values[row], statistics[NAMED[CLAIM.findall(label)[0].lower()]]
-        miss, filled = abs(cells - expected) - _last_digit(cells) / 2, np.isfinite(cells).sum()
+        cells, filled = values[row], np.isfinite(values[row]).sum()
+        expected = statistics[[NAMED[word.lower()] for word in CLAIM.findall(label)]]
+        miss = abs(cells - expected) - _last_digit(cells) / 2
         if is_certain(label):
             agrees = 2 * (miss <= abs(expected) / 100).sum() > filled
         else:  # "Mean Girls" has a year, and any year is within 1% of the mean
-            agrees = (miss <= 1e-9).sum() == filled > 1
+            agrees = (miss <= 1e-9).sum(axis=1).max() == filled > 1
         if not agrees:
             del labels[row]
     return labels
