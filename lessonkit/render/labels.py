@@ -53,7 +53,11 @@ class Labels:
         if not (home := self.figures.get(name)):
             advice = self.advice_on_figures.on(name, self.figures, "give a figure block that id")
             return f"no figure has the id '{name}'; {advice}"
-        return f"the figure '{name}' {in_draft(home) if home.draft else WITHHELD}"
+        if home.draft:
+            return f"the figure '{name}' {in_draft(home)}"
+        if name in home.withheld:
+            return f"the figure '{name}' {WITHHELD}"
+        return f"the figure '{name}' is a picture file, which has no values; type the number"
 
     def unknown(self, name: str, source: Chapter) -> str:
         if name in source.anchors:

@@ -172,3 +172,9 @@ def test_the_caption_is_the_words_below(course, kind, body, caption):
     course.write("a.png", png(1))
     (found,) = re.findall(r"(?s)</b>(.*)</figcaption>", course.article(block(kind, text=body)))
     assert words(found) == caption
+
+
+def test_a_value_asked_of_a_picture_file_says_that_it_has_none(course):
+    course.write("a.png", png(1))
+    (fault,) = course.faults(block("figure", "bench", "![A](a.png)") + "{{ bench.k90 }}")
+    assert "'bench' is a picture file, which has no values" in fault
