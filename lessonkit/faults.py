@@ -25,7 +25,7 @@ class Fault(NamedTuple):
         return f"{self.place}: {' '.join(self.message.splitlines())}"
 
 
-def reading_order(fault: Fault) -> tuple[bool, Path, int]:
+def report_order(fault: Fault) -> tuple[bool, Path, int]:
     """The settings are read before any chapter."""
     file, line = fault.place
     return file.name != "site.toml", file, line or 0
@@ -36,7 +36,7 @@ class ContentError(Exception):
 
     def __init__(self, *faults: Fault) -> None:
         super().__init__(*faults)
-        self.faults = sorted(dict.fromkeys(faults), key=reading_order)
+        self.faults = sorted(dict.fromkeys(faults), key=report_order)
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.faults))

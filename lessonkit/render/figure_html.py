@@ -59,8 +59,9 @@ def render_figure(
             script=figure.script | placed(figure.frame_table.packed(), addresses, theme),
             batch=batch,
         )
-    data = json.dumps(published_data(spec, computed.data)).encode()
-    return RenderedFigure(html, {**files, data_file(spec): data})
+    if not pictures:  # a single file is rendered after its page, which has made this
+        files[data_file(spec)] = json.dumps(published_data(spec, computed.data)).encode()
+    return RenderedFigure(html, files)
 
 
 def placed(table: object, addresses: Relative, theme: Theme) -> dict[str, object]:

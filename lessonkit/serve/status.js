@@ -43,8 +43,8 @@ const showNews = ({ building, faults, remarks, drafts }, isMissing) => {
   sign("draft", drafts.includes(page) && "Draft: this page is not published");
   const held = document.querySelectorAll(".solution.withheld").length;
   sign("withheld", held && `${count(held, "solution")} withheld: shown only in this preview`);
-  markWithheldNotes();
-  markWithheldNotes(); // a footnote may cite a work that is listed above it
+  markWithheld(".footnote li[id]"); // first, since a footnote may cite a work
+  markWithheld(".works > li");
   sign("remarks", remarks.join("\n"), () => remarksList(remarks));
   sessionStorage.setItem("lessonkit remarks", JSON.stringify(remarks));
   sign("building", building && "Building…");
@@ -55,8 +55,8 @@ const showNews = ({ building, faults, remarks, drafts }, isMissing) => {
 };
 
 // Footnotes and cited works that only withheld solutions lead to, which must not be printed.
-const markWithheldNotes = () => {
-  for (const item of document.querySelectorAll(".footnote li[id], .works > li")) {
+const markWithheld = (selector) => {
+  for (const item of document.querySelectorAll(selector)) {
     const links = document.querySelectorAll(`a[href="#${CSS.escape(item.id)}"]`);
     item.classList.toggle("lk-held", [...links].every((link) => link.closest(".withheld, .lk-held")));
   }
